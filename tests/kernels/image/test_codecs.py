@@ -3,7 +3,7 @@ import io
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from PIL import Image
+from PIL import Image, ImageFile, PngImagePlugin
 
 from tests.support import refuses, run_op
 from tfjava_py._dtypes import DataType
@@ -83,3 +83,29 @@ def test_a_damaged_image_is_a_clear_error(format):
 def test_an_unknown_format_is_named():
     refuses("starts with b'hello'", "DecodeImage", b"hello")
     refuses("got a PNG image", "DecodeBmp", saved(RGB, "PNG"))
+
+
+@pytest.mark.parametrize("option", ["progressive", "optimize_size"])
+@pytest.mark.parametrize("quality", [94, 100])
+def test_a_noisy_image_is_encoded_in_several_passes(option, quality):
+    noise, usual = np.random.default_rng(0).integers(0, 256, (260, 260, 3), np.uint8), ImageFile.MAXBLOCK
+    plain, other = (
+        Image.open(
+            io.BytesIO(run_op("EncodeJpeg", noise, quality=quality, chroma_downsampling=False, **more).item())
+        )
+        for more in ({}, {option: True})
+    )
+    assert_array_equal(other, plain)
+    assert usual == ImageFile.MAXBLOCK
+
+
+def test_large_or_damaged_metadata_does_not_spoil_a_png():
+    info = PngImagePlugin.PngInfo()
+    info.add_text("Comment", "remark")
+    damaged = saved(RGB, "PNG", pnginfo=info).replace(b"remark", b"REMARK")
+    assert_array_equal(run_op("DecodePng", damaged), RGB)
+    large = saved(RGB, "PNG", icc_profile=bytes(2 << 20), transparency=tuple(RGB[0, 0].tolist()))
+    pixels = run_op("DecodePng", large, channels=4)
+    assert_array_equal(pixels[..., :3], RGB)
+    assert pixels[0, :2, 3].tolist() == [0, 255]
+    refuses(f"Invalid PNG data of {len(large) - 60} bytes", "DecodePng", large[:-60])

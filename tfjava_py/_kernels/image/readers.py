@@ -9,7 +9,7 @@ import io
 import itertools
 import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ _SRGB_GAMMA = 0.45455
 _GREY_WEIGHTS = np.array([9797, 19234, 3737], np.uint32)  # libpng's, out of 2**15
 _PNG_CHANNELS = {0: 1, 2: 3, 3: 3, 4: 2, 6: 4}  # by colour type
 _PNG_PALETTE = 3
+_PNG_COLOUR_CHUNKS = (b"tRNS", b"gAMA", b"sRGB")  # the optional ones that change the pixels
 
 
 @contextmanager
@@ -117,6 +118,26 @@ def _grey(pixels: Array, gamma: float) -> Array:
 
 def read_png(data: bytes, channels: int) -> Array:
     """uint16 if the file has 16 bits, and otherwise uint8."""
+    try:
+        return _png_pixels(data, channels)
+    except TFInvalidArgumentException:
+        # Pillow refuses a large or damaged comment or colour profile, which libpng passes over.
+        with suppress(TFInvalidArgumentException):
+            return _png_pixels(_without_metadata(data), channels)
+        raise
+
+
+def _without_metadata(png: bytes) -> bytes:
+    kept, start = [png[:8]], 8
+    while start < len(png):
+        name, end = png[start + 4 : start + 8], start + 12 + int.from_bytes(png[start : start + 4])
+        if name in _PNG_COLOUR_CHUNKS or not name[:1].islower():  # a capital marks a chunk as essential
+            kept.append(png[start:end])
+        start = end
+    return b"".join(kept)
+
+
+def _png_pixels(data: bytes, channels: int) -> Array:
     with opened(data, "PNG") as image:
         depth, kind = data[24:26]
         require(kind in _PNG_CHANNELS and data[12:16] == b"IHDR", "Invalid PNG data: it lacks a header")
