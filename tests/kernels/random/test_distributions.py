@@ -143,3 +143,16 @@ def test_a_variable_holds_the_counter_and_the_key():
 )
 def test_refusals(message, op_type, inputs):
     refuses(message, op_type, *inputs)
+
+
+def test_bounds_may_overflow_in_units_of_the_deviation():
+    def draw(low, high):
+        return run_op("StatelessParameterizedTruncatedNormal", [4], [1, 2], *np.float32([0, 0.1, low, high]))
+
+    most = np.finfo(np.float32).max
+    in_tensorflow = np.array([0.05441101, 0.02073803, 0.00735643, 0.00464346])
+    np.testing.assert_allclose(draw(-most, 1), in_tensorflow, rtol=1e-5)
+    np.testing.assert_allclose(draw(-np.inf, most), -in_tensorflow, rtol=1e-5)
+    refuses(
+        "one of them finite", "StatelessParameterizedTruncatedNormal", [4], SEED, 0.0, 1.0, -np.inf, np.inf
+    )

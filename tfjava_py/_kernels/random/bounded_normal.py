@@ -18,6 +18,7 @@ from tfjava_py._kernels.random.philox import Philox
 from tfjava_py._kernels.random.rejection import ending_with_parameters, fill
 from tfjava_py._kernels.random.sources import Distribution, Sizes
 from tfjava_py._kernels.shapes import merge_dim, show_dims
+from tfjava_py.exceptions import TFInvalidArgumentException
 
 _Proposal: TypeAlias = Callable[[Array, Array, Array], tuple[Array, Array]]
 
@@ -87,11 +88,12 @@ def _runs(philox: Philox, run: int, mean: Array, stddev: Array, minval: Array, m
     flip = (minval == -np.inf) | (maxval < mean)
     scale = np.where(flip, -stddev, stddev)
     low, high = ((np.where(flip, a, b) - mean) / scale for a, b in ((maxval, minval), (minval, maxval)))
-    valid = (stddev > 0) & (minval < maxval) & (low <= high) & np.isfinite(low)
+    valid = (stddev > 0) & (minval < maxval) & (low <= high) & (low < np.inf)
+    valid &= np.isfinite(minval) | np.isfinite(maxval)  # `low` and `high` may overflow even so
     if not valid.all():
         bad = ", ".join(str(x[valid.argmin()]) for x in (mean, stddev, minval, maxval))
         expected = "a positive stddev and minval < maxval, one of them finite"
-        require(False, f"Expected {expected}, but the mean, stddev and bounds are {bad}")
+        raise TFInvalidArgumentException(f"Expected {expected}, but the mean, stddev and bounds are {bad}")
     root = np.hypot(low, 2)
     widest_uniform = 2 * np.exp(0.5 - low / (low + root)) / (low + root)
     holds_the_bulk = (low < -1.3) & (high >= 0) | (high > 1.3) & (low <= 0)
