@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import threading
 import warnings
 
 import numpy as np
 
 from tfjava_py._kernels import Array, Kernel, kernel
 from tfjava_py._kernels.linalg.matrices import each_matrix, square_shape
+
+_WARNING_FILTERS = threading.Lock()  # two threads that restore them out of turn would leave all warnings off
 
 
 def _register(op_type: str, name: str, doc: str) -> None:
@@ -27,7 +30,8 @@ def _register(op_type: str, name: str, doc: str) -> None:
             return np.full_like(matrix, np.nan)
 
         def of_all(x: Array) -> Array:
-            with warnings.catch_warnings(action="ignore"):  # SciPy warns of singular matrices
+            # SciPy warns of singular matrices.
+            with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):
                 return each_matrix(of_one, x)
 
         return of_all
