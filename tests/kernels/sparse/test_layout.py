@@ -57,3 +57,11 @@ def test_split_puts_the_longer_pieces_first():
         assert_same(got[at::3], sparse(piece))
     refuses("cannot be split into 3", "SparseSplit", int64(0), *sparse(x), num_split=3)
     refuses("out of bounds", "SparseSplit", int64(0), int64([[2]]), [1], int64([2]), num_split=2)
+
+
+def test_split_keeps_the_order_of_entries_and_leaves_empty_pieces():
+    indices = int64([[299, 0], [0, 1], [299, 1], [0, 0]])
+    got = run_op("SparseSplit", int64(0), indices, [1, 2, 3, 4], int64([300, 2]), num_split=300)
+    assert [part.tolist() for part in got[::300]] == [[[0, 1], [0, 0]], [2, 4], [1, 2]]
+    assert [part.tolist() for part in got[299::300]] == [[[0, 0], [0, 1]], [1, 3], [1, 2]]
+    assert [part.shape for part in got[1::300]] == [(0, 2), (0,), (2,)]

@@ -44,3 +44,8 @@ def test_audio():
 def test_refusals():
     refuses("1, 3 or 4 channels", "ImageSummary", "t", np.zeros((1, 2, 2, 2), np.uint8))
     refuses("sample_rate", "AudioSummaryV2", "t", [[0.0]], 0.0)
+
+
+def test_a_limit_far_above_the_batch_size_costs_nothing():
+    images = values("ImageSummary", "x", np.zeros((2, 1, 1, 1), np.uint8), max_images=2**31 - 1)
+    assert [value.tag for value in images] == ["x/image/0", "x/image/1"]

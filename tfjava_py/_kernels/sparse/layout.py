@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
@@ -79,15 +78,6 @@ def sparse_concat(*, concat_dim: int) -> Kernel:
     return concat
 
 
-def _window(
-    indices: Array, values: Array, start: Sequence[int], size: Sequence[int]
-) -> tuple[Array, Array, Sequence[int]]:
-    inside = np.ones(len(indices), bool)
-    for column, first, length in zip(indices.T, start, size, strict=True):
-        inside &= (column >= first) & (column < first + length)
-    return indices[inside] - np.array(start, np.int64), values[inside], size
-
-
 def _slice_shape(indices: Spec, values: Spec, shape: Spec, start: Spec, size: Spec) -> list[Dims]:
     rank = count_and_rank(indices, values, shape)[1]
     for name, vector in (("start", start), ("size", size)):
@@ -98,11 +88,15 @@ def _slice_shape(indices: Spec, values: Spec, shape: Spec, start: Spec, size: Sp
 @plain_kernel("SparseSlice", shape=_slice_shape, fresh=True)
 def sparse_slice(
     indices: Array, values: Array, shape: Array, start: Array, size: Array
-) -> tuple[Array, Array, Sequence[int]]:
+) -> tuple[Array, Array, list[int]]:
     """The part of a sparse tensor that lies in a box, which is cut off at the tensor's edges."""
     require((size >= 0).all(), f"size must not be negative, but is {size.tolist()}")
     box = zip(checked_shape(shape), start.tolist(), size.tolist(), strict=True)
-    return _window(indices, values, start.tolist(), [max(0, min(n, end - first)) for end, first, n in box])
+    lengths = [max(0, min(n, end - first)) for end, first, n in box]
+    inside = np.ones(len(indices), bool)
+    for column, first, length in zip(indices.T, start.tolist(), lengths, strict=True):
+        inside &= (column >= first) & (column < first + length)
+    return indices[inside] - start, values[inside], lengths
 
 
 @plain_kernel("SparseSliceGrad", shape=pattern("(m), (n, r), (r), (m, r) -> (n)"), fresh=True)
@@ -130,11 +124,15 @@ def sparse_split(*, split_dim: Array, num_split: int) -> Kernel:
         axis = wrap_axis(split_dim, len(size))
         require(num_split <= size[axis], f"An axis of size {size[axis]} cannot be split into {num_split}")
         length, longer = divmod(size[axis], num_split)
-        start, pieces = [0] * len(size), []
-        for piece in range(num_split):
-            size[axis] = length + (piece < longer)
-            pieces.append(_window(indices, values, start, size.copy()))
-            start[axis] += size[axis]
-        return [list(part) for part in zip(*pieces, strict=True)]
+        lengths = length + (np.arange(num_split) < longer)
+        starts = splits_of(lengths)
+        owners = starts[1:].searchsorted(indices[:, axis], "right")
+        order = owners.astype(np.min_scalar_type(num_split)).argsort(kind="stable")  # by radix, if short
+        members = np.split(order, np.bincount(owners, minlength=num_split).cumsum()[:-1])
+        pieces = [indices.take(rows, axis=0) for rows in members]
+        for piece, start in zip(pieces, starts, strict=False):
+            piece[:, axis] -= start
+        shapes = [np.array([*size[:axis], each, *size[axis + 1 :]]) for each in lengths.tolist()]
+        return [pieces, [values[rows] for rows in members], shapes]
 
     return split

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from tfjava_py import proto
@@ -15,9 +17,9 @@ from tfjava_py._kernels.summary.numbers import serialized, tag_text
 _BLACK = 1e-6  # an image with no larger value is not scaled up
 
 
-def _tags(tag: Array, kind: str, most: int) -> list[str]:
+def _tags(tag: Array, kind: str, most: int) -> Iterable[str]:
     name = f"{tag_text(tag.item())}/{kind}"
-    return [f"{name}/{index}" for index in range(most)] if most > 1 else [name]
+    return (f"{name}/{index}" for index in range(most)) if most > 1 else [name]
 
 
 def image_shape(tag: Spec, tensor: Spec) -> Dims:
