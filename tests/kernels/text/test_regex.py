@@ -14,6 +14,7 @@ def test_a_savers_pattern_needs_no_re2_and_agrees_with_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "re2", None)
     assert run_op("StaticRegexFullMatch", TEXTS, pattern="^s3://.*").tolist() == expected
     refuses("pip install", "StaticRegexFullMatch", TEXTS, pattern="x+y+", error=TFUnimplementedException)
+    refuses("RegexFullMatch need.*pip install", "RegexFullMatch", TEXTS, "x+", error=TFUnimplementedException)
 
 
 @pytest.mark.parametrize(

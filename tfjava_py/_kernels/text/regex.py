@@ -47,7 +47,8 @@ def _compiled(pattern: bytes) -> Any:
         raise TFInvalidArgumentException(f"Invalid pattern {quoted(pattern)}: {reason}") from None
 
 
-@kernel("RegexFullMatch", "StaticRegexFullMatch", shape=_elementwise, fresh=True)
+@kernel("RegexFullMatch", shape=_elementwise, fresh=True, needs=("re2",))
+@kernel("StaticRegexFullMatch", shape=_elementwise, fresh=True)  # savers use it, with a literal prefix
 def regex_full_match(*, pattern: Array | str) -> Kernel:
     """Whether each string, as a whole, matches an RE2 pattern."""
     if simple := re.fullmatch(_PREFIX_PATTERN, _text(pattern)):
