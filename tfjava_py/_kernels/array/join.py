@@ -49,7 +49,7 @@ def unpack(value: Spec, *, num: int, axis: int) -> Kernel:
     return itemgetter(*indices) if num > 1 else lambda value: [value[index] for index in indices]
 
 
-def _concat_shape(values: list[Spec], axis: Spec) -> Dims:
+def concat_shape(values: list[Spec], axis: Spec) -> Dims:
     require(axis.shape in (None, (), (1,), (None,)), f"axis must be a scalar, but is {axis}")
     rank = None
     for value in values:
@@ -66,14 +66,14 @@ def _concat_shape(values: list[Spec], axis: Spec) -> Dims:
     return (*rest[:index], add_dims(x[index] for x in shapes), *rest[index:])
 
 
-@kernel("ConcatV2", shape=_concat_shape, fresh=True)
+@kernel("ConcatV2", shape=concat_shape, fresh=True)
 def concat_v2(*, axis: Array, inferred: Spec) -> Kernel:
     """Join tensors along an axis."""
     index = wrap_axis(axis, len(inferred.dims))
     return lambda values: np.concatenate(values, index)
 
 
-@kernel("Concat", shape=lambda axis, values: _concat_shape(values, axis), fresh=True)
+@kernel("Concat", shape=lambda axis, values: concat_shape(values, axis), fresh=True)
 def concat(*, concat_dim: Array, inferred: Spec) -> Kernel:
     """Join tensors along an axis."""
     return concat_v2(axis=concat_dim, inferred=inferred)

@@ -24,7 +24,7 @@ from tfjava_py._kernels.shapes import elements_of, merge_dim, pattern, ranked, s
 from tfjava_py.exceptions import TFInvalidArgumentException
 
 
-def _reshape_shape(x: Spec, shape: Spec) -> Dims:
+def reshape_shape(x: Spec, shape: Spec) -> Dims:
     require((shape.rank or 0) <= 1, f"shape must be a vector, but has shape {show_dims(shape.shape)}")
     asked = elements_of(shape)
     if asked is None:
@@ -53,7 +53,7 @@ def _reshaping(inferred: Spec) -> Kernel:
     return methodcaller("reshape", inferred.dims)
 
 
-@kernel("Reshape", shape=_reshape_shape)
+@kernel("Reshape", shape=reshape_shape)
 def reshape(*, shape: Array, inferred: Spec) -> Kernel:
     """Give a tensor's elements another shape, in which one size may be -1, for what remains."""
     return _reshaping(inferred)

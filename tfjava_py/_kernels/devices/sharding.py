@@ -11,6 +11,7 @@ import numpy as np
 from tfjava_py._kernels import Array, DataType, Dims, Kernel, Spec, kernel, plain_kernel, require
 from tfjava_py._kernels.shapes import merge_inputs, ranked, same_as_input
 from tfjava_py._kernels.state.access import held_shape, variable_of
+from tfjava_py.exceptions import TFInvalidArgumentException
 
 Sizes = tuple[int, ...]
 
@@ -34,8 +35,8 @@ def _block_shape(x: Spec, *, N: int, num_splits: Sizes, paddings: Sizes, T: Data
     block: list[int | None] = []
     for size, count, padding in zip(shape, num_splits, _paddings(N, num_splits, paddings), strict=True):
         if size is not None and (size + padding) % count:
-            require(
-                False, f"A size of {size} with a padding of {padding} does not divide into {count} blocks"
+            raise TFInvalidArgumentException(
+                f"A size of {size} with a padding of {padding} does not divide into {count} blocks"
             )
         block.append(None if size is None else (size + padding) // count)
     return tuple(block)

@@ -10,6 +10,7 @@ import numpy as np
 from tfjava_py._kernels import Array, Dims, Kernel, Spec, kernel, plain_kernel, require
 from tfjava_py._kernels.image import readers
 from tfjava_py._kernels.shapes import elements_of, match, pattern
+from tfjava_py.exceptions import TFInvalidArgumentException
 
 _SIGNATURES = re.compile(
     rb"(?P<JPEG>\xff\xd8\xff)|(?P<PNG>\x89PNG\r\n\x1a\n)|(?P<GIF>GIF8)|(?P<BMP>BM)|(?P<WebP>RIFF....WEBP)",
@@ -95,7 +96,9 @@ def _decoder(*, op_type: str, inferred: Spec, crop_window: Array | None = None, 
         format = str(signature and signature.lastgroup)
         if format not in formats:
             found = f"a {format} image" if signature else f"data that starts with {data[:12]!r}"
-            require(False, f"Expected an image in {' or '.join(formats)} format, but got {found}")
+            raise TFInvalidArgumentException(
+                f"Expected an image in {' or '.join(formats)} format, but got {found}"
+            )
         frames = _converted(read[format](data), inferred.dtype.numpy, format)
         if op_type in _GIVE_FRAMES or (expands and format in ("GIF", "WebP")):
             return frames

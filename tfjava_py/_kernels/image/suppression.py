@@ -9,6 +9,7 @@ import numpy as np
 
 from tfjava_py._kernels import Array, Dims, Kernel, Spec, kernel, plain_kernel, require
 from tfjava_py._kernels.shapes import match, multiply_dims, pattern
+from tfjava_py.exceptions import TFInvalidArgumentException
 
 _Overlap: TypeAlias = Callable[[Any, Any], Array]
 """How much the candidates overlap the chosen boxes. Both are indices, which broadcast."""
@@ -73,7 +74,7 @@ def _limit(size: Array, name: str = "max_output_size", least: int = 0) -> int:
 
 def _check_threshold(iou_threshold: Array | float) -> None:
     if not 0 <= iou_threshold <= 1:
-        require(False, f"iou_threshold must be in [0, 1], but is {iou_threshold}")
+        raise TFInvalidArgumentException(f"iou_threshold must be in [0, 1], but is {iou_threshold}")
 
 
 def _selection_shape(*inputs: Spec, op_type: str, pad_to_max_output_size: bool = False) -> Dims | list[Dims]:

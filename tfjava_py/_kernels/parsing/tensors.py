@@ -13,6 +13,7 @@ from tfjava_py._kernels import Array, DataType, Dims, Kernel, Spec, kernel, requ
 from tfjava_py._kernels.context import handle
 from tfjava_py._kernels.shapes import pattern, ranked, scalar_shape
 from tfjava_py._kernels.text.elements import elements, tensor
+from tfjava_py.exceptions import TFInvalidArgumentException
 from tfjava_py.proto._parse import parse
 
 
@@ -43,7 +44,9 @@ def parse_tensor(*, out_type: DataType) -> Kernel:
 
 def _check_type(found: DataType, expected: DataType) -> None:
     if found is not expected:
-        require(False, f"Type mismatch: the tensor is {found.label}, but {expected.label} was asked for")
+        raise TFInvalidArgumentException(
+            f"Type mismatch: the tensor is {found.label}, but {expected.label} was asked for"
+        )
 
 
 @kernel("CompressElement", shape=scalar_shape)

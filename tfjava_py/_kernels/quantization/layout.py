@@ -2,25 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from tfjava_py._kernels import Array, Dims, Kernel, Spec, kernel, wrap_axis
+from tfjava_py._kernels.array.join import concat_shape
+from tfjava_py._kernels.array.reshape import reshape_shape
 from tfjava_py._kernels.quantization.levels import Levels, Real, with_range_shapes
-from tfjava_py._kernels.registry import find_kernel
-
-
-def _plain_shape(op_type: str, *inputs: Any) -> Dims:
-    """What the op for real numbers says of these inputs."""
-    plain = find_kernel(op_type)
-    assert plain is not None
-    shape: Dims = plain.shape(*inputs)
-    return shape
 
 
 def _reshape_shape(x: Spec, shape: Spec, *limits: Spec) -> list[Dims]:
-    return with_range_shapes(_plain_shape("Reshape", x, shape), *limits)
+    return with_range_shapes(reshape_shape(x, shape), *limits)
 
 
 @kernel("QuantizedReshape", shape=_reshape_shape)
@@ -30,7 +21,7 @@ def reshape(*, shape: Array, inferred: list[Spec]) -> Kernel:
 
 
 def _concat_shape(axis: Spec, values: list[Spec], lows: list[Spec], highs: list[Spec]) -> list[Dims]:
-    return with_range_shapes(_plain_shape("ConcatV2", values, axis), *lows, *highs)
+    return with_range_shapes(concat_shape(values, axis), *lows, *highs)
 
 
 @kernel("QuantizedConcat", shape=_concat_shape, fresh=True)

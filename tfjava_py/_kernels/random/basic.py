@@ -12,6 +12,7 @@ from tfjava_py._kernels.random.bits import DType, per_block, to_normal, to_unifo
 from tfjava_py._kernels.random.philox import Philox
 from tfjava_py._kernels.random.sources import Distribution, Sizes
 from tfjava_py._kernels.shapes import ranked
+from tfjava_py.exceptions import TFInvalidArgumentException
 
 _TRUNCATION = 2
 _WORDS_PER_TRUNCATED_VALUE = 256
@@ -25,7 +26,9 @@ def _fill(convert: Callable[[Array, DType], Array], philox: Philox, sizes: Sizes
 def _require_kind(dtype: DType, *, floats: bool) -> None:
     """The ops that keep their state in a variable leave their type open."""
     if not (dtype.kind in "fV" if floats else dtype.kind in "iu" and dtype.itemsize >= 4):
-        require(False, f"dtype must be {'a float' if floats else 'an integer of 32 or 64 bits'}, not {dtype}")
+        raise TFInvalidArgumentException(
+            f"dtype must be {'a float' if floats else 'an integer of 32 or 64 bits'}, not {dtype}"
+        )
 
 
 def uniform(philox: Philox, sizes: Sizes, dtype: DType) -> Array:

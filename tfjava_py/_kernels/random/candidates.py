@@ -118,7 +118,9 @@ def _sampler(make: Callable[[], _Classes], context: Context) -> Kernel:
         classes, stream = context.state(lambda: (make(), RandomStream()))
         check_indices(true_classes, classes.size, "true_classes")
         if unique and count > classes.possible:
-            require(False, f"Cannot sample {count} unique classes out of {classes.possible}")
+            raise TFInvalidArgumentException(
+                f"Cannot sample {count} unique classes out of {classes.possible}"
+            )
         start = stream.reserve(_BLOCKS_PER_CANDIDATE * count)
         draws = Draws(Philox.seeded(attributes["seed"], attributes["seed2"]).skip(start))
         with classes.lock:

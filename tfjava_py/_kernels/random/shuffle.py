@@ -8,6 +8,7 @@ from tfjava_py._kernels import Array, Context, Dims, Kernel, Spec, kernel, plain
 from tfjava_py._kernels.random.philox import Philox, reserve
 from tfjava_py._kernels.random.sources import keyed, keyed_shape
 from tfjava_py._kernels.shapes import broadcast, same_as_input, show_dims
+from tfjava_py.exceptions import TFInvalidArgumentException
 
 _SIMON_CONSTANT, _SIMON_SEQUENCE = 0xFFFFFFFC, 0x7369F885192C0EF5
 _NARROWEST_HALF = 8
@@ -92,7 +93,7 @@ def index_shuffle(*, rounds: int, inferred: Spec) -> Kernel:
         is_one_permutation = seed.size == 3 and max_index.size == 1
         index, limit = (np.broadcast_to(x, inferred.dims).ravel() for x in (index, max_index))
         if (bad := (index < 0) | (index > limit)).any():
-            require(False, f"index {index[bad][0]} is not in [0, {limit[bad][0]}]")
+            raise TFInvalidArgumentException(f"index {index[bad][0]} is not in [0, {limit[bad][0]}]")
         value, limit = index.astype(np.uint64), limit.astype(np.uint64)
         width = np.maximum(np.ceil(np.log2(limit) / 2), _NARROWEST_HALF).astype(np.uint64)
         seed = np.broadcast_to(seed, (*inferred.dims, 3)).reshape(-1, 3).astype(np.uint64)

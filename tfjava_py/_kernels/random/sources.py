@@ -16,7 +16,7 @@ from tfjava_py._kernels import Array, Context, Dims, Kernel, Spec, kernel, plain
 from tfjava_py._kernels.random.philox import Philox, join_counter, reserve, split_counter
 from tfjava_py._kernels.shapes import dims_from, merge_dim, pattern, ranked, scalar_shape
 from tfjava_py._resources.variable import Variable
-from tfjava_py.exceptions import TFUnimplementedException
+from tfjava_py.exceptions import TFInvalidArgumentException, TFUnimplementedException
 
 Sizes: TypeAlias = tuple[int, ...]
 
@@ -52,7 +52,9 @@ def _advance(resource: Array, algorithm: Array | int, blocks: int) -> Philox:
         state = variable.read().copy()
         if state.dtype != np.int64 or state.ndim != 1 or state.size < 3:
             found = f"{state.dtype}{list(state.shape)}"
-            require(False, f"The state must be a vector of 3 or more int64 values, but is {found}")
+            raise TFInvalidArgumentException(
+                f"The state must be a vector of 3 or more int64 values, but is {found}"
+            )
         philox = Philox(int(state[2]) % 2**64, join_counter(state))
         state[:2] = split_counter(philox.skip(blocks % 2**64).counter).view(np.int64)
         variable.value = state
