@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from tfjava_py.exceptions import IllegalArgumentException, TFInvalidArgumentException
+from tfjava_py.proto._index import FILES
 
 if TYPE_CHECKING:
     from google.protobuf.message import Message
@@ -39,6 +40,10 @@ def parse_text(message_class: type[M], text: str | bytes, what: str) -> M:
     """Read protobuf's text format, as found in .pbtxt files."""
     from google.protobuf import text_format
 
+    from tfjava_py.proto._pool import load
+
+    for file in FILES:  # an `Any` may hold a message of any of them
+        load(file)
     descriptor: Any = message_class.DESCRIPTOR
     try:
         decoded = text if isinstance(text, str) else text.decode()
