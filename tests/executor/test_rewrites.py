@@ -117,6 +117,22 @@ def test_an_error_in_a_compiled_loop_names_the_users_node(tf, session):
         fetch(session, y)
 
 
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        (lambda tf, x: tf.concat([x, -x * 2 + 1], 0), [3, -5, -5, 11, -5, 11, 11, -21]),
+        (lambda tf, x: tf.reduceSum(tf.reshape(x, [-1]), 0) * 2, 24),
+    ],
+)
+def test_a_compiled_loop_may_change_the_shape_of_a_value(tf, session, change, expected):
+    types = TInt32, TFloat32
+    step = function(lambda tf, i, x: [i + 1, change(tf, x)], *types)
+    x = tf.placeholder(TFloat32)
+    _, y = tf.whileOp([0, x], function(lambda tf, i, x: [i < 3], *types), step)
+    with compiled_at_once():
+        assert fetch(session, y, feed={x: [3.0]}).tolist() == expected
+
+
 def _loop(tf, a, b):
     types = TInt32, TFloat32, TFloat32, TFloat32
     step = function(lambda tf, i, a, b, c: [i + 1, b, a * c + 0.25, c], *types)

@@ -55,7 +55,11 @@ def compile_loop(program: Program, check: Callable[[], None]) -> Compiled:
     compiler = _Compiler(program)
     compiler.scalars.update(filter(compiler.is_scalar, program.parameters))
     lines = compiler.lines()
-    state, results = (", ".join(map(compiler.name, slots)) for slots in (program.parameters, program.results))
+    state = ", ".join(map(compiler.name, program.parameters))
+    results = ", ".join(
+        compiler.name(result) if parameter in compiler.scalars else compiler.array(result)
+        for parameter, result in zip(program.parameters, program.results, strict=True)
+    )
     again = f"[{state}] = [{results}]; {compiler.refer(check)}()"
     return compiler.function(["while True:"], [f" {line}" for line in (*lines, again)])
 

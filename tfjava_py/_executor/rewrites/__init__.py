@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from tfjava_py._executor.program import Program
 from tfjava_py._executor.rewrites.affine import fold_affine
@@ -16,9 +17,18 @@ from tfjava_py._executor.rewrites.stages import Nest, split_stages
 from tfjava_py._ir.spec import Dims
 from tfjava_py._kernels.context import Runtime
 
+_DEEPEST_LOOP = (
+    3  # loops within loops that are compiled as one; a function that calls itself has no end of them
+)
 
-def rewrite(program: Program, shapes: Sequence[Dims], runtime: Runtime, nest: Nest | None) -> Program:
+
+def rewrite(
+    program: Program, shapes: Sequence[Dims], runtime: Runtime, nest: Nest | None, depth: int = 0
+) -> Program:
+    inner = partial(rewrite, runtime=runtime, nest=nest, depth=depth + 1)
     program = share_common(drop_identities(inline_calls(program, runtime)))
-    program = specialize(program, shapes, runtime, bind_loop)
+    program = specialize(
+        program, shapes, runtime, partial(bind_loop, inner) if depth < _DEEPEST_LOOP else None
+    )
     program = specialize(merge_pads(fold_affine(drop_unused(program))), shapes, runtime)
     return fuse_bands(split_stages(program, nest) if nest else program, runtime)

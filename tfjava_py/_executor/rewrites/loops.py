@@ -1,18 +1,40 @@
-"""Compiles a `While` whose values keep their shapes into one Python loop."""
+"""Compiles a `While`, with its condition and its body, into one Python loop."""
 
 from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 
 from tfjava_py._executor.compiler import LOOP_TEST, compile_loop
 from tfjava_py._executor.program import Program, Step
 from tfjava_py._executor.rewrites.inline import program_of, splice
-from tfjava_py._executor.rewrites.share import drop_identities, share_common
-from tfjava_py._executor.rewrites.specialize import specialize
-from tfjava_py._ir.spec import Spec
+from tfjava_py._executor.rewrites.share import drop_identities
+from tfjava_py._ir.spec import Dims, Spec
 from tfjava_py._kernels.binding import Binding
 from tfjava_py._kernels.context import Runtime
 
+Rewrite = Callable[[Program, Sequence[Dims]], Program]
 
-def bind_loop(step: Step, inputs: list[Spec], runtime: Runtime) -> Binding | None:
+
+def bind_loop(rewrite: Rewrite, step: Step, inputs: list[Spec], runtime: Runtime) -> Binding | None:
+    program = _one_round(step, inputs, runtime)
+    if program is None:
+        return None
+    shapes = [spec.shape for spec in inputs]
+    while True:  # a value keeps its shape only if a round is sure to give it that shape again
+        rewritten = rewrite(program, shapes)
+        pairs = zip(shapes, rewritten.results, strict=True)
+        kept = [shape if rewritten.shapes[slot] == shape else None for shape, slot in pairs]
+        if kept == shapes:
+            break
+        shapes = kept
+    loop = compile_loop(rewritten, runtime.check_running)
+    call = loop if len(inputs) != 1 else lambda x: loop(x)[0]
+    outputs = [Spec(spec.dtype, shape) for spec, shape in zip(inputs, shapes, strict=True)]
+    return Binding(call, range(len(inputs)), outputs)
+
+
+def _one_round(step: Step, inputs: list[Spec], runtime: Runtime) -> Program | None:
+    """The condition, the test and the body. None for any other op, and for a loop that is faulty."""
     if step.operator is None or step.type not in ("While", "StatelessWhile"):
         return None
     cond, body = (program_of(step.operator.attrs[name], runtime) for name in ("cond", "body"))
@@ -32,11 +54,4 @@ def bind_loop(step: Step, inputs: list[Spec], runtime: Runtime) -> Binding | Non
     (test,) = splice(cond, given, program, runtime)
     program.steps.append(Step(step.node, LOOP_TEST, (test, *state), ()))
     program.results = splice(body, given, program, runtime)
-
-    shapes = [spec.shape for spec in inputs]
-    program = specialize(share_common(drop_identities(program)), shapes, runtime, bind_loop)
-    if [program.shapes[slot] for slot in program.results] != shapes:
-        return None
-    loop = compile_loop(program, runtime.check_running)
-    call = loop if len(inputs) != 1 else lambda x: loop(x)[0]
-    return Binding(call, range(len(inputs)), [Spec(spec.dtype, spec.shape) for spec in inputs])
+    return program
