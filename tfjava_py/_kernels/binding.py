@@ -105,7 +105,12 @@ def is_pure(kernel: KernelDef, operator: Operator) -> bool:
 
 
 def bind(
-    kernel: KernelDef, operator: Operator, inputs: Sequence[Spec], context: Context | None = None
+    kernel: KernelDef,
+    operator: Operator,
+    inputs: Sequence[Spec],
+    context: Context | None = None,
+    *,
+    is_compiled: bool = False,
 ) -> Binding:
     """Run the rule and the factory. `inputs` have full shapes, and values for all `bound_inputs`."""
     outputs = infer_outputs(kernel, operator, inputs)
@@ -116,6 +121,8 @@ def bind(
     keywords = _keywords(needs, operator, grouped)
     if "context" in needs.others:
         keywords["context"] = context
+    if "is_compiled" in needs.others:
+        keywords["is_compiled"] = is_compiled
     if "inferred" in needs.others:
         per_arg = group(outputs, operator.output_counts)
         keywords["inferred"] = per_arg[0] if len(per_arg) == 1 else per_arg

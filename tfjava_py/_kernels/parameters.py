@@ -34,5 +34,5 @@ def wants(function: Callable[..., Any], definition: OpDef) -> Wants:
         None if Parameter.VAR_POSITIONAL in kinds else positional,
         tuple(name for name in definition.attrs if name in keywords or Parameter.VAR_KEYWORD in kinds),
         {arg.name: position for position, arg in enumerate(definition.inputs) if arg.name in keywords},
-        tuple(name for name in ("context", "inferred", "op_type") if name in keywords),
+        tuple(name for name in ("context", "inferred", "is_compiled", "op_type") if name in keywords),
     )

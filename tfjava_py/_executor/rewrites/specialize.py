@@ -56,7 +56,7 @@ def _bind(step: Step, inputs: list[Spec], runtime: Runtime) -> Binding | None:
     if any(inputs[index].value is None for index in bound_inputs(kernel, operator)):
         return None
     try:
-        return bind(kernel, operator, inputs, Context(step.node, runtime))
+        return bind(kernel, operator, inputs, Context(step.node, runtime), is_compiled=True)
     except Exception:
         return None  # the step raises it again when its turn comes
 

@@ -49,25 +49,27 @@ class _Op:
     def check_gradient(self, x: Spec, filter: Spec, grad: Spec) -> None:
         merge(self.output_shape(x, filter), grad.shape, "The shapes of the output and of its gradient")
 
-    def convolution(self, x: Sequence[int], filter: Sequence[int]) -> Convolution:
+    def convolution(self, x: Sequence[int], filter: Sequence[int], may_tile: bool) -> Convolution:
         *size, depth, filters = filter
         batch, *_, channels = self.sliding.to_last(x)
         window = self.sliding.spatial_window(x, size)
         if self.is_depthwise:
             return Convolution(window, batch, channels, channels * filters, max(channels, 1))
-        return Convolution(window, batch, channels, filters, channels // depth if channels else 1)
+        return Convolution(window, batch, channels, filters, channels // depth if channels else 1, may_tile)
 
-    def forward(self, x: Sequence[int], filter: Spec) -> Kernel:
+    def forward(self, x: Sequence[int], filter: Spec, is_compiled: bool = False) -> Kernel:
         known = None if filter.value is None else filter.value.astype(working_type(filter), copy=False)
-        return self.sliding.in_layout(self.convolution(x, filter.dims).forward(known), [0])
+        return self.sliding.in_layout(
+            self.convolution(x, filter.dims, is_compiled and filter.dtype.is_floating).forward(known), [0]
+        )
 
 
 def _forward_shape(x: Spec, filter: Spec, *, op_type: str, **attrs: Any) -> Dims:
     return _Op(op_type, attrs).output_shape(x, filter)
 
 
-def _forward(x: Spec, filter: Spec, *, op_type: str, **attrs: Any) -> Kernel:
-    return _Op(op_type, attrs).forward(x.dims, filter)
+def _forward(x: Spec, filter: Spec, *, op_type: str, is_compiled: bool, **attrs: Any) -> Kernel:
+    return _Op(op_type, attrs).forward(x.dims, filter, is_compiled)
 
 
 def _sized(sizes: Spec, rank: int, name: str) -> Spec:
@@ -90,11 +92,21 @@ def _input_grad_shape(x: Spec, filter: Spec, grad: Spec, *, op_type: str, **attr
 
 
 def _input_grad(
-    _: Spec, filter: Spec, *, input_sizes: Array | None = None, op_type: str, inferred: Spec, **attrs: Any
+    _: Spec,
+    filter: Spec,
+    *,
+    input_sizes: Array | None = None,
+    op_type: str,
+    inferred: Spec,
+    is_compiled: bool,
+    **attrs: Any,
 ) -> Kernel:
     """Some versions take the input's sizes, which are bound here, and others the input, which is ignored."""
     op = _Op(op_type, attrs)
-    run = op.sliding.in_layout(op.convolution(inferred.dims, filter.dims).backprop_input(), [1])
+    run = op.sliding.in_layout(
+        op.convolution(inferred.dims, filter.dims, is_compiled and filter.dtype.is_floating).backprop_input(),
+        [1],
+    )
     return lambda *inputs: run(*inputs[-2:])
 
 
@@ -107,10 +119,18 @@ def _filter_grad_shape(x: Spec, filter: Spec, grad: Spec, *, op_type: str, **att
 
 
 def _filter_grad(
-    x: Spec, *, filter_sizes: Array | None = None, op_type: str, inferred: Spec, **attrs: Any
+    x: Spec,
+    *,
+    filter_sizes: Array | None = None,
+    op_type: str,
+    inferred: Spec,
+    is_compiled: bool,
+    **attrs: Any,
 ) -> Kernel:
     op, shape = _Op(op_type, attrs), inferred.dims
-    run = op.sliding.in_layout(op.convolution(x.dims, shape).backprop_filter(), [0, 1], gives_image=False)
+    run = op.sliding.in_layout(
+        op.convolution(x.dims, shape, is_compiled).backprop_filter(), [0, 1], gives_image=False
+    )
     return lambda *inputs: run(inputs[0], inputs[-1]).reshape(shape)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from tfjava_py._kernels import Array, Kernel
 from tfjava_py._kernels.nn import depthwise, im2col
 from tfjava_py._kernels.nn.window import Window
+from tfjava_py._kernels.nn.winograd import Tiling
 
 
 @attrs.frozen
@@ -24,6 +25,8 @@ class Convolution:
     channels: int
     filters: int
     groups: int = 1
+    may_tile: bool = False
+    """Whether Winograd's algorithm may be used, which rounds more than the others."""
 
     @property
     def input_shape(self) -> tuple[int, ...]:
@@ -45,7 +48,8 @@ class Convolution:
             return depthwise.forward(*self._depthwise_sizes, known_filter)
         if self.groups > 1:
             return self._by_group(self._one_group.forward())
-        return im2col.forward(self.window, self.batch, self.channels, self.filters)
+        plain, tiling = im2col.forward(*self._sizes), self._tiling(is_known=known_filter is not None)
+        return tiling.forward(plain, known_filter) if tiling else plain
 
     def backprop_filter(self) -> Kernel:
         """(input, gradient of the output) -> gradient of the filter."""
@@ -56,7 +60,8 @@ class Convolution:
             return lambda x, grad: run(x, grad).reshape(shape)
         if self.groups > 1:
             return self._by_group(self._one_group.backprop_filter())
-        return im2col.backprop_filter(self.window, self.batch, self.channels, self.filters)
+        plain, tiling = im2col.backprop_filter(*self._sizes), self._tiling(is_known=False)
+        return tiling.backprop_filter(plain) if tiling else plain
 
     def backprop_input(self) -> Kernel:
         """(filter, gradient of the output) -> gradient of the input."""
@@ -73,10 +78,17 @@ class Convolution:
         back = self.window.reversed()
         # Convolving the gradient copies its windows, which pays unless it is much deeper than the input.
         if back is not None and (back.is_trivial or self.filters <= 2 * self.channels):
-            run = Convolution(back, self.batch, self.filters, self.channels).forward()
+            run = attrs.evolve(self, window=back, channels=self.filters, filters=self.channels).forward()
             flipped = (slice(None, None, -1),) * len(back.spans)
             return lambda filter, grad: run(grad, filter[flipped].swapaxes(-1, -2))
-        return im2col.backprop_input(self.window, self.batch, self.channels, self.filters)
+        return im2col.backprop_input(*self._sizes)
+
+    def _tiling(self, *, is_known: bool) -> Tiling | None:
+        return Tiling.best(*self._sizes, is_known=is_known) if self.may_tile else None
+
+    @property
+    def _sizes(self) -> tuple[Window, int, int, int]:
+        return self.window, self.batch, self.channels, self.filters
 
     @property
     def _is_empty(self) -> bool:
@@ -92,7 +104,9 @@ class Convolution:
 
     @property
     def _one_group(self) -> Convolution:
-        return Convolution(self.window, self.batch, self.channels // self.groups, self.filters // self.groups)
+        return attrs.evolve(
+            self, channels=self.channels // self.groups, filters=self.filters // self.groups, groups=1
+        )
 
     def _by_group(self, run: Kernel) -> Kernel:
         """Input, filter and output all have their groups side by side on the last axis."""
