@@ -4,6 +4,7 @@ import pytest
 from tfjava_py._dtypes import DataType, data_type, to_array
 from tfjava_py.exceptions import IllegalArgumentException
 from tfjava_py.types import TInt64, TQuint8
+from tfjava_py.types._registry import TENSOR_CLASSES
 
 
 @pytest.mark.parametrize(
@@ -54,3 +55,16 @@ def test_a_type_can_be_given_in_any_form():
     assert f"{DataType.DT_INT64}" == str(DataType.DT_INT64) == "DT_INT64"
     with pytest.raises(IllegalArgumentException, match="such as TFloat32"):
         data_type(float)
+
+
+@pytest.mark.parametrize(
+    ("numbers", "dtype"), [([1, 2**63 + 1], DataType.DT_UINT64), ([-1.0, 2**53 + 1], DataType.DT_INT64)]
+)
+def test_long_integers_in_a_mixed_list_keep_every_digit(numbers, dtype):
+    assert to_array(numbers, dtype)[0].tolist() == numbers
+    assert list(TENSOR_CLASSES[dtype].vectorOf(numbers)) == numbers
+
+
+def test_half_of_a_surrogate_pair_is_refused():
+    with pytest.raises(IllegalArgumentException, match="surrogates"):
+        to_array("\ud800")

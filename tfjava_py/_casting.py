@@ -15,7 +15,7 @@ def cast(array: Array, dtype: DataType) -> Array:
         raise IllegalArgumentException(f"a {dtype.label} cannot be made from data")
     if not array.size:
         return np.empty(array.shape, dtype.numpy)
-    if is_text != (dtype is DataType.DT_STRING) or array.dtype.kind in "mM" or array.dtype.names:
+    if is_text != (dtype is DataType.DT_STRING) or array.dtype.kind in "mM" or array.dtype.type is np.void:
         raise IllegalArgumentException(f"it holds {'text' if is_text else array.dtype}, not {dtype.label}")
     if is_text:
         return to_array(array)[0]

@@ -189,6 +189,8 @@ def _holds_typed(value: Any) -> bool:
 
 
 def _literal(array: Array, value: Any, wanted: DataType | None) -> tuple[Array, DataType]:
+    if array.dtype.kind == "f" and array.size > 1 and wanted is not None and wanted.is_integer:
+        array = unrounded(array, value)
     natural = _natural_type(array)
     if wanted is not None and not array.size:
         return array.astype(wanted.numpy), wanted
@@ -200,6 +202,20 @@ def _literal(array: Array, value: Any, wanted: DataType | None) -> tuple[Array, 
         if not rounds and not np.array_equal(converted, array):
             raise IllegalArgumentException(f"{_brief(value)} cannot be represented as {wanted.label}")
     return converted, wanted
+
+
+def unrounded(array: Array, numbers: Any) -> Array:
+    """The array that NumPy made of a list of numbers; or, if that rounded them and all are whole, integers.
+
+    NumPy takes floats as soon as one number is a float, or only one of them needs 64 unsigned bits.
+    """
+    if array.dtype.kind != "f" or not (np.abs(array) >= 2**53).any() or (np.floor(array) != array).any():
+        return array
+    try:
+        whole = [int(number) for number in np.array(numbers, object).flat]
+        return np.array(whole, np.int64 if max(whole) < 2**63 else np.uint64).reshape(array.shape)
+    except OverflowError:
+        return array
 
 
 def _natural_type(array: Array) -> DataType:
@@ -223,7 +239,10 @@ def _strings(value: Any) -> Array:
 
 def _encoded(item: Any, whole: Any) -> bytes:
     if isinstance(item, str):
-        return item.encode("utf-8", "surrogateescape")
+        try:
+            return item.encode("utf-8", "surrogateescape")
+        except UnicodeEncodeError as error:
+            raise IllegalArgumentException(str(error)) from None
     if isinstance(item, bytes | bytearray):
         return bytes(item)
     raise IllegalArgumentException(

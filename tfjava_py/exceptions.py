@@ -26,7 +26,7 @@ __all__ = [
 
 
 class RuntimeException(Exception):
-    """The root of every exception that this package raises."""
+    """The root of every exception here."""
 
     def __init__(self, message: str = "", cause: BaseException | None = None) -> None:
         super().__init__(message)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-from tfjava_py.exceptions import NoSuchElementException
+from tfjava_py.exceptions import NoSuchElementException, NullPointerException
 
 __all__ = ["Entry", "Iterator", "Optional"]
 
@@ -27,6 +27,8 @@ class Optional(Generic[_T]):
 
     @staticmethod
     def of(value: _U) -> Optional[_U]:
+        if value is None:
+            raise NullPointerException("Optional.of needs a value; ofNullable also takes None")
         return Optional(value)
 
     @staticmethod

@@ -80,3 +80,15 @@ def test_any_bytes_survive_copies(items):
 def test_an_element_may_be_an_array_of_signed_bytes():
     elements = NdArrays.ofObjects(list, Shape.of(1)).setObject(array("b", [-1, 65]), 0)
     assert TString.tensorOfBytes(elements).asBytes().getObject(0) == b"\xffA"
+
+
+@pytest.mark.parametrize(("charset", "data"), [("UTF-16", b"\xfe\xff\0a"), ("UTF-32", b"\0\0\0a")])
+def test_wide_charsets_are_big_endian_as_in_java(charset, data):
+    assert np.asarray(TString.tensorOf(charset, ["a", ""])).tolist() == [data, b""]
+    unmarked, little = "a".encode(f"{charset}BE"), "\ufeffa".encode(f"{charset}LE")
+    assert list(TString.vectorOf(data, unmarked, little).using(charset)) == ["a"] * 3
+
+
+def test_a_codec_that_is_not_for_text_is_no_charset():
+    with pytest.raises(IllegalArgumentException, match="Unknown charset 'hex'"):
+        TString.scalarOf("a").using("hex")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tfjava_py._dtypes import Array
+from tfjava_py._dtypes import Array, unrounded
 from tfjava_py.exceptions import IllegalArgumentException
 
 # Java's primitive types, by the word that stands for each in class and method names.
@@ -61,7 +61,11 @@ def coerce(values: Array, dtype: np.dtype[Any]) -> Array:
         return values
     if values.dtype.kind == "O":
         values = _numbers(values, dtype)
-    if values.dtype.kind in "SUT" or (values.dtype.kind == "c" and dtype.kind != "c"):
+    if (
+        values.dtype.kind in "SUT"
+        or values.dtype.type is np.void
+        or (values.dtype.kind == "c" and dtype.kind != "c")
+    ):
         raise _refusal(values, dtype)
     try:
         with np.errstate(all="ignore"):
@@ -86,8 +90,7 @@ def _numbers(values: Array, dtype: np.dtype[Any]) -> Array:
     if strangers:
         raise _refusal(objects(item for item in items if type(item) in strangers), dtype)
     numbers = np.array(items).reshape(values.shape)
-    # NumPy makes floats of a mix of small and very large integers, which would round them.
-    return values if types == {int} and numbers.dtype.kind == "f" else numbers
+    return unrounded(numbers, items) if int in types and dtype.kind in "iu" else numbers
 
 
 def _unwrapped(item: Any) -> Any:

@@ -29,7 +29,7 @@ class Indices:
 
     @staticmethod
     def seq(*coords: Any) -> Index:
-        """These positions in this order, spread or in one sequence."""
+        """These positions in this order, spread or in one sequence. As in Java, none may be negative."""
         whole = len(coords) == 1 and hasattr(coords[0], "__len__")
         positions = coerce(values_of(coords[0] if whole else coords), KINDS["Long"]).copy()
         if positions.ndim != 1:
