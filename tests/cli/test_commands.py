@@ -176,3 +176,59 @@ def test_ctrl_c_and_a_closed_pipe_are_quiet(model, accident, status):
                 process.stdout.close()
                 rows.write("1,2")
         assert (process.stderr.read(), process.wait(60)) == (b"", status)
+
+
+@pytest.fixture
+def survey(tf, write, tmp_path, monkeypatch):
+    """Runs on a file, and gives back what the inputs `age`, `city` and `xy` were fed."""
+    monkeypatch.chdir(tmp_path)
+    for name, kind, shape in (
+        ("age", TFloat32, Shape.unknown()),
+        ("city", TString, Shape.of(-1)),
+        ("xy", TFloat32, Shape.of(-1, 2)),
+    ):
+        tf.withName(f"fed_{name}").identity(tf.withName(name).placeholder(kind, shape=shape))
+    return write()
+
+
+FED = {"fed_age": [[1250], [2.5]], "fed_city": ["#1, Rome", ""], "fed_xy": [[1, 2], [3, 4]]}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'City,xy,note,xy,age\n"#1, Rome",1,,2,1250\n,3,n/a,4,2.5\n',
+        "\ufeffage\r\n\r\n;age;xy;xy;city\r\n0;1.250;1;2,0;#1, Rome\r\n1;2,5;3;4;\r\n",
+    ],
+)
+@pytest.mark.parametrize("inputs", ["rows.csv", "xy=rows.csv age=rows.csv city=rows.csv"])
+def test_a_header_names_several_inputs(survey, tfjava, tmp_path, content, inputs):
+    (tmp_path / "rows.csv").write_bytes(content.encode())
+    assert json.loads(tfjava("run", survey, "--json", "-i", *inputs.split())[1]) == FED
+
+
+def test_members_name_several_inputs_and_a_named_value_wins(survey, tfjava, tmp_path):
+    np.savez("a.npz", age=[0], xy=FED["fed_xy"], unread=np.array([{}]))
+    (tmp_path / "b.json").write_text(json.dumps({"city:0": FED["fed_city"], "other": None}))
+    assert (
+        json.loads(tfjava("run", survey, "--json", "-i", "a.npz", "b.json", "age=[[1250],[2.5]]")[1]) == FED
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("age,city\n1,a\n", "needs --input xy=VALUE"),
+        ("age,city,xy\n1,a,2\n3,b,4\n", "'xy' takes 2 columns, but the header gives that name to 1"),
+        ("age,city\n1,5,a\n", "line 2 has more cells than the header"),
+        ("age,city\n1,a\n2\n", "line 3 has 1 cells"),
+        ("age,city\n1,a\nold,b\n", "line 3: 'old' is not a number"),
+        ("age,city\n", "no rows of data"),
+        ("a,b\n1,2\n", "a file that names inputs"),
+        ("", "a file that names inputs"),
+    ],
+)
+def test_a_file_for_several_inputs_that_does_not_fit(survey, tfjava, tmp_path, content, message):
+    (tmp_path / "rows.csv").write_text(content)
+    status, _, err = tfjava("run", survey, "-i", "rows.csv")
+    assert (status, message in err) == (2, True), err

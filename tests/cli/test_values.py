@@ -1,3 +1,4 @@
+import io
 import json
 
 import numpy as np
@@ -193,3 +194,24 @@ def test_any_table_survives(tmp_path_factory, rows, marks, top):
         top.format(marks[0]) + "\n".join(marks[0].join(map(repr, x)).replace(".", marks[1]) for x in rows)
     )
     assert read(path, (None, 2)) == list(map(list, rows))
+
+
+@pytest.mark.parametrize("save", [np.save, np.savez_compressed])
+def test_a_damaged_numpy_file_is_refused_or_read(saved, save):
+    save(file := io.BytesIO(), np.array(TABLE))
+    whole, refused = file.getvalue(), 0
+    for position in range(len(whole)):
+        damaged = bytearray(whole)
+        damaged[position] ^= 0x55
+        try:
+            values = read(saved(damaged, "a.npz"))
+        except IllegalArgumentException:
+            refused += 1
+        else:
+            assert values == TABLE or save is np.save  # only an archive has checksums
+    assert refused > 100
+
+
+def test_long_integers_keep_every_digit(saved):
+    for text in f"[[1], [{2**63 + 1}]]", saved(f"1.0\n{2**63 + 1}\n"):
+        assert read(text, None, DataType.DT_UINT64) == [[1], [2**63 + 1]]

@@ -1,4 +1,4 @@
-"""The `tfjava` command. A sub-command is a module with `configure(parser)` and `run(arguments) -> status`."""
+"""The `tfjava` command. A sub-command has `EXAMPLES`, `configure(parser)` and `run(arguments) -> status`."""
 
 import argparse
 import os
@@ -54,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
         module.configure(
             command := commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         )
-        _add_examples(command, getattr(module, "EXAMPLES", _EXAMPLES.splitlines()[-1]))
+        _add_examples(command, module.EXAMPLES)
     return parser
 
 

@@ -7,6 +7,10 @@ from pathlib import Path
 from tfjava_py.exceptions import IllegalArgumentException, UnsupportedOperationException
 from tfjava_py.porting import JavaSyntaxError, Module, port
 
+EXAMPLES = """\
+tfjava port Example.java -o example.py
+tfjava port src/main/java -o project"""
+
 _NOT_CLASSES = ("package-info.java", "module-info.java")
 
 

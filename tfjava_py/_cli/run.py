@@ -18,7 +18,7 @@ from tfjava_py._cli.model import (
     signature_ports,
 )
 from tfjava_py._cli.terminal import counted, print_json, print_table, progress
-from tfjava_py._cli.values import Input, read_value
+from tfjava_py._cli.values import Input, read_several, read_value
 from tfjava_py._core.graph import Graph
 from tfjava_py._core.result import Result
 from tfjava_py._core.session import Session
@@ -33,7 +33,8 @@ from tfjava_py.exceptions import IllegalArgumentException
 EXAMPLES = """\
 tfjava run my_model --input x='[[1, 2, 3]]'
 tfjava run my_model --input image=cat.png scale=0.5 --output results.npz
-tfjava run frozen.pb --input x=rows.csv --fetch logits:0 --json"""
+tfjava run frozen.pb --input x=rows.csv --fetch logits:0 --json
+tfjava run my_model --input customers.csv    # its header names the inputs"""
 
 _SLOWEST = 15
 
@@ -46,7 +47,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="NAME=VALUE",
-        help="a literal, or a .npy, .npz, .csv, .json or image file; for a string input, any file",
+        help="a literal, or a .npy, .npz, .csv, .json or image file; for a string input, any file. "
+        "A file that names its inputs needs no NAME=",
     )
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--signature", metavar="KEY", help="the only one, or serving_default, unless given")
@@ -137,22 +139,48 @@ def _feeds(
 ) -> dict[Value, Array]:
     described = signature._flattened()._inputs if signature else {}
     decimal = {"point": ".", "comma": ","}.get(arguments.decimal)
+
+    def target(name: str, value: Value) -> Input:
+        return Input(name, port_spec(value, described.get(name)), decimal, arguments.header)
+
+    given, unnamed = _assignments(arguments.input, graph, inputs)
     feeds: dict[Value, Array] = {}
-    for item in arguments.input:
+    for text, ports in given.items():
+        targets = {value: target(name, value) for name, value in ports.items()}
+        found = read_several(text, list(targets.values())) if len(targets) > 1 else {}
+        feeds |= {x: found[t.name] if t.name in found else read_value(text, t) for x, t in targets.items()}
+    for text in unnamed:
+        found = read_several(text, [target(name, x) for name, x in inputs.items() if x not in feeds])
+        if not found:
+            raise IllegalArgumentException(
+                f"Expected NAME=VALUE, or a file that names inputs which have no value, but got '{text}'; "
+                + _listed(inputs)
+            )
+        feeds |= {inputs[name]: array for name, array in found.items()}
+    defaults = signature._defaults if signature else {}
+    return {inputs[name]: array for name, array in defaults.items() if name in inputs} | feeds
+
+
+def _assignments(items: list[str], graph: Graph, inputs: Ports) -> tuple[dict[str, Ports], list[str]]:
+    """The inputs that each VALUE is given to, and the VALUEs that must name their inputs themselves."""
+    given: dict[str, Ports] = {}
+    unnamed: list[str] = []
+    taken: set[Value] = set()
+    for item in items:
         name, equals, text = item.partition("=")
         if not equals:
             if len(inputs) != 1 or item in inputs:
-                raise IllegalArgumentException(f"Expected NAME=VALUE, but got '{item}'; {_listed(inputs)}")
+                unnamed.append(item)
+                continue
             name, text = next(iter(inputs)), item
         if name not in inputs and graph.operation(name.partition(":")[0]) is None:
             raise IllegalArgumentException(f"There is no input '{name}'; {_listed(inputs)}")
         value = inputs.get(name) or graph._value_named(name)
-        if value in feeds:
+        if value in taken:
             raise IllegalArgumentException(f"Input '{name}' is given twice")
-        target = Input(name, port_spec(value, described.get(name)), decimal, arguments.header)
-        feeds[value] = read_value(text, target)
-    defaults = signature._defaults if signature else {}
-    return {inputs[name]: array for name, array in defaults.items() if name in inputs} | feeds
+        taken.add(value)
+        given.setdefault(text, {})[name] = value
+    return given, unnamed
 
 
 def _check_fed(inputs: Ports, fetches: Ports, feeds: dict[Value, Array]) -> None:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import csv
 import io
 import re
+from collections.abc import Collection, Sequence
 
 import attrs
 import numpy as np
 
-from tfjava_py._dtypes import Array
+from tfjava_py._dtypes import Array, unrounded
 from tfjava_py.exceptions import IllegalArgumentException
 
 _DELIMITERS = "\t;|, "
@@ -29,6 +30,7 @@ _NUMBERS = {
 _LINE_OF_NUMBERS = re.compile(r"""[-+−.,;|eE"'\s]*\d[-+−.,;|eE"'\s\d]*""")
 _STARTS_AS_NUMBER = re.compile(r"[-+−.,(<>~$€£ ]*\d")
 _COMMENT = re.compile(r"\s*#(?![A-Z/0_]{3,}[!?]|N/A)")  # but not a spreadsheet's #DIV/0!
+_TITLES = 10  # how many rows are searched for a header that names an input
 _SAY_WHICH = "say which with --decimal point or --decimal comma"
 
 
@@ -61,21 +63,50 @@ def read_numbers(text: str, layout: Layout) -> Array:
         delimiter, layout = ";", attrs.evolve(layout, decimal=",")
     elif delimiter == " " and layout.columns == 1:
         delimiter = ";"
-    rows = [_Row(row.line, [cell.strip() for cell in row.cells]) for row in _rows(lines, delimiter)]
-    rows = _columns(*_split_header(rows, layout), layout)
+    rows = _columns(*_split_header(_stripped(_rows(lines, delimiter)), layout), layout)
     # In a single column, no delimiter hints at the language.
     numbers = _numbers(rows, layout.decimal, delimiter if any(delimiter in x for x in sample) else "")
-    return np.array([[numbers[cell] for cell in row.cells] for row in rows])
+    return _matrix(rows, numbers)
 
 
 def read_strings(text: str, layout: Layout) -> Array:
     """A matrix of text. Only the input's name, or the user, can tell a header from a row."""
     lines = _lines(text)
     rows = _rows(lines, _declared(lines) or _delimiter(lines, _DELIMITERS[:-1]) or ",")
-    named = [i for i, row in enumerate(rows[:10]) if _column_named(row, layout.name) is not None]
+    named = [i for i, row in enumerate(rows[:_TITLES]) if _columns_named(row, layout.name)]
     start = 0 if layout.header is False else named[0] + 1 if named else int(bool(layout.header))
     rows = _columns(rows[start - 1] if 0 < start <= len(rows) else None, rows[start:], layout)
     return np.array([row.cells for row in rows], object)
+
+
+def read_named(text: str, layouts: Sequence[Layout], strings: Collection[str]) -> dict[str, Array]:
+    """The columns of each input that the header names: text for those in `strings`, else numbers."""
+    lines = _lines(text)
+    delimiter = _declared(lines) or _delimiter(lines, _DELIMITERS) or ","
+    rows = _rows(lines, delimiter)
+    headers = (
+        {x.name: found for x in layouts if (found := _columns_named(row, x.name))} for row in rows[:_TITLES]
+    )
+    start, places = max(enumerate(headers, 1), key=lambda each: len(each[1]), default=(0, {}))
+    if not places or layouts[0].header is False:
+        return {}
+    header, rows = rows[start - 1], rows[start:]
+    for layout in layouts:
+        if (count := len(places.get(layout.name, ()))) and layout.columns not in (None, count):
+            raise IllegalArgumentException(
+                f"'{layout.name}' takes {layout.columns} columns, but the header gives that name to {count}"
+            )
+    _check_within(header, rows)
+    tables = {name: _picked(header, rows, columns) for name, columns in places.items()}
+    numeric = [index for name, columns in places.items() if name not in strings for index in columns]
+    cells = _stripped(_picked(header, rows, numeric)) if numeric else []
+    numbers = _numbers(cells, layouts[0].decimal, delimiter)
+    return {
+        name: np.array([row.cells for row in table], object)
+        if name in strings
+        else _matrix(_stripped(table), numbers)
+        for name, table in tables.items()
+    }
 
 
 def _lines(text: str) -> list[str]:
@@ -127,6 +158,10 @@ def _rows(lines: list[str], delimiter: str) -> list[_Row]:
         raise IllegalArgumentException(f"line {reader.line_num}: {error}") from None
 
 
+def _stripped(rows: list[_Row]) -> list[_Row]:
+    return [_Row(row.line, [cell.strip() for cell in row.cells]) for row in rows]
+
+
 def _split_header(rows: list[_Row], layout: Layout) -> tuple[_Row | None, list[_Row]]:
     """The last of the rows of text at the top, and the rest. Data with a slip must not pass for text."""
     width = max((len(row.filled) for row in rows), default=0)
@@ -162,32 +197,40 @@ def _counts_columns(rows: list[_Row]) -> bool:
     return not any(cell.lstrip("-").isdecimal() for row in rows[1:] for cell in row.filled[-len(names) :])
 
 
-def _column_named(row: _Row, name: str) -> int | None:
-    names = [cell.strip().casefold() for cell in row.cells]
-    return names.index(name.casefold()) if name and name.casefold() in names else None
+def _columns_named(row: _Row, name: str) -> list[int]:
+    return [i for i, cell in enumerate(row.cells) if name and cell.strip().casefold() == name.casefold()]
 
 
 def _columns(header: _Row | None, rows: list[_Row], layout: Layout) -> list[_Row]:
     """The rows without empty margins and without an index; or just the column that has the input's name."""
-    if not rows:
-        raise IllegalArgumentException("it has no rows of data")
     used = {index for row in rows for index, cell in enumerate(row.cells) if cell.strip()}
     if header and len(header.filled) > 1:
         titled = {index for index, cell in enumerate(header.cells) if cell.strip()}
         used = titled if titled == used - {0} else used | titled if titled > used else used
-    named = _column_named(header, layout.name) if header and (layout.columns or 1) == 1 else None
-    if named is not None and (layout.columns == 1 or len(used) == 1):
-        if header and (longer := next((row for row in rows if any(row.cells[len(header.cells) :])), None)):
-            raise IllegalArgumentException(f"line {longer.line} has more cells than the header")
-        used = {named}
-    kept = sorted(used)
+    is_single = layout.columns == 1 or (not layout.columns and len(used) == 1)
+    if header and is_single and (named := _columns_named(header, layout.name)):
+        _check_within(header, rows)
+        used = {named[0]}
+    return _picked(header, rows, sorted(used))
+
+
+def _check_within(header: _Row, rows: list[_Row]) -> None:
+    """A stray delimiter would move a cell under the next name."""
+    if longer := next((row for row in rows if any(row.cells[len(header.cells) :])), None):
+        raise IllegalArgumentException(f"line {longer.line} has more cells than the header")
+
+
+def _picked(header: _Row | None, rows: list[_Row], columns: list[int]) -> list[_Row]:
+    if not rows:
+        raise IllegalArgumentException("it has no rows of data")
+    last = max(columns)
     for row in rows:
-        if len(row.cells) <= kept[-1]:
-            full = next((other for other in rows if len(other.cells) > kept[-1]), header or row)
+        if len(row.cells) <= last:
+            full = next((other for other in rows if len(other.cells) > last), header or row)
             raise IllegalArgumentException(
                 f"line {row.line} has {len(row.cells)} cells, but line {full.line} has {len(full.cells)}"
             )
-    return [_Row(row.line, [row.cells[index] for index in kept]) for row in rows]
+    return [_Row(row.line, [row.cells[index] for index in columns]) for row in rows]
 
 
 def _numbers(rows: list[_Row], decimal: str | None, delimiter: str) -> dict[str, float]:
@@ -215,6 +258,11 @@ def _numbers(rows: list[_Row], decimal: str | None, delimiter: str) -> dict[str,
             raise IllegalArgumentException(f"line {lines[cell]}: {cell!r} may be {values}; {_SAY_WHICH}")
         mark = custom
     return {cell: value for cell, value in readings[mark].items() if value is not None}
+
+
+def _matrix(rows: list[_Row], numbers: dict[str, float]) -> Array:
+    values = [[numbers[cell] for cell in row.cells] for row in rows]
+    return unrounded(np.array(values), values)
 
 
 def _number(cell: str, mark: str) -> float | None:

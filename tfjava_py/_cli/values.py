@@ -10,9 +10,8 @@ import json
 import math
 import os
 import re
-import zipfile
-import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +19,8 @@ import attrs
 import numpy as np
 
 from tfjava_py._casting import cast
-from tfjava_py._cli.spreadsheet import Layout, read_numbers, read_strings
-from tfjava_py._dtypes import Array, DataType
+from tfjava_py._cli.spreadsheet import Layout, read_named, read_numbers, read_strings
+from tfjava_py._dtypes import Array, DataType, unrounded
 from tfjava_py._extras import require_module
 from tfjava_py._ir.spec import Dims, Spec, compatible
 from tfjava_py.exceptions import IllegalArgumentException
@@ -44,18 +43,56 @@ class Input:
     def is_text(self) -> bool:
         return self.spec.dtype is DataType.DT_STRING
 
+    @property
+    def layout(self) -> Layout:
+        shape = self.spec.shape
+        return Layout(self.name, None if shape is None else _size(shape[1:]), self.decimal, self.header)
+
 
 def read_value(text: str, target: Input) -> Array:
+    with _blaming(text, target):
+        return _fit(_read(text, target), target.spec)
+
+
+def read_several(text: str, targets: Sequence[Input]) -> dict[str, Array]:
+    """The values of those inputs that a file names: in its header, or as its members."""
+    path = _file(text)
+    if path is None or (reader := _READERS.get(path.suffix.lower())) is None:
+        return {}
+    members: Any
+    with _blaming(text):
+        data = path.read_bytes()
+        if reader is _csv:
+            strings = {target.name for target in targets if target.is_text}
+            members = read_named(_decoded(data, bool(strings)), [x.layout for x in targets], strings)
+        else:
+            members = _load_json(data) if reader is _json else _load_numpy(data, targets)
+    values = {}
+    for target in targets if isinstance(members, Mapping) else ():
+        if (key := _key(members, target.name)) is not None:
+            with _blaming(text, target):
+                array = _array(members[key], target) if reader is _json else members[key]
+                values[target.name] = _fit(array, target.spec)
+    return values
+
+
+@contextmanager
+def _blaming(text: str, target: Input | None = None) -> Iterator[None]:
     try:
-        return _fit(cast(_read(text, target), target.spec.dtype), target.spec)
-    except (ValueError, EOFError, RecursionError, zipfile.BadZipFile, zlib.error) as error:
+        yield
+    except (ValueError, RecursionError) as error:
         shown = text if len(text) < 200 else text[:40] + "..."
-        raise IllegalArgumentException(f"Cannot use '{shown}' for input '{target.name}': {error}") from None
+        purpose = f" for input '{target.name}'" if target else ""
+        raise IllegalArgumentException(f"Cannot use '{shown}'{purpose}: {error}") from None
+
+
+def _file(text: str) -> Path | None:
+    path = Path(os.path.expanduser(text))  # a shell leaves the tilde of `x=~/a.npy` alone
+    return path if os.path.exists(path) and not os.path.isdir(path) else None
 
 
 def _read(text: str, target: Input) -> Array:
-    path = Path(os.path.expanduser(text))  # a shell leaves the tilde of `x=~/a.npy` alone
-    if os.path.exists(path) and not os.path.isdir(path):
+    if path := _file(text):
         suffix, data = path.suffix.lower(), path.read_bytes()
         if suffix in _READERS:
             return _READERS[suffix](data, target)
@@ -93,39 +130,62 @@ def _array(value: Any, target: Input) -> Array:
         raise ValueError("its rows differ in length") from None
     if array.dtype.hasobject and not target.is_text:
         raise ValueError("it holds something other than numbers of at most 64 bits, such as null")
-    return array
+    return unrounded(array, value) if target.spec.dtype.is_integer else array
 
 
 def _json(data: bytes, target: Input) -> Array:
+    return _array(_member(_load_json(data), target.name), target)
+
+
+def _load_json(data: bytes) -> Any:
     def unwrap(item: dict[str, Any]) -> Any:
         return base64.b64decode(str(item["b64"])) if set(item) == {"b64"} else item
 
-    value = json.loads(data, object_hook=unwrap)
-    return _array(_member(value, target.name) if isinstance(value, dict) else value, target)
+    return json.loads(data, object_hook=unwrap)
 
 
 def _numpy(data: bytes, target: Input) -> Array:
+    return np.asarray(_member(_load_numpy(data, [target]), target.name))
+
+
+def _load_numpy(data: bytes, targets: Sequence[Input]) -> Any:
+    """An array; or an archive's members, of which those that no input asks for stay unread."""
     if not data.startswith((b"\x93NUMPY", b"PK")):
         raise ValueError("it was not written by numpy.save or numpy.savez")
-    loaded = np.load(io.BytesIO(data), allow_pickle=False)
-    return np.asarray(_member(loaded, target.name) if isinstance(loaded, Mapping) else loaded)
+    try:
+        loaded = np.load(io.BytesIO(data), allow_pickle=False)
+        if not isinstance(loaded, Mapping):
+            return loaded
+        wanted = {_key(loaded, target.name) for target in targets} if len(loaded) > 1 else set(loaded)
+        return {key: np.asarray(loaded[key]) if key in wanted else None for key in loaded}
+    except (ValueError, MemoryError):
+        raise
+    except Exception as error:  # NumPy and zipfile meet damage with errors of a dozen classes
+        raise ValueError(f"it is damaged: {str(error) or type(error).__name__}") from None
 
 
-def _member(arrays: Mapping[str, Any], name: str) -> Any:
-    for key in (name, f"{name}:0", *(arrays if len(arrays) == 1 else ())):
-        if key in arrays:
-            return arrays[key]
-    raise ValueError(f"it holds {list(arrays)}, but nothing named '{name}'")
+def _key(members: Mapping[str, Any], name: str) -> str | None:
+    return next((key for key in (name, f"{name}:0") if key in members), None)
+
+
+def _member(content: Any, name: str) -> Any:
+    """Of several values, the one with this name."""
+    if not isinstance(content, Mapping):
+        return content
+    key = next(iter(content)) if len(content) == 1 else _key(content, name)
+    if key is None:
+        raise ValueError(f"it holds {list(content)}, but nothing named '{name}'")
+    return content[key]
 
 
 def _csv(data: bytes, target: Input) -> Array:
+    return (read_strings if target.is_text else read_numbers)(_decoded(data, target.is_text), target.layout)
+
+
+def _decoded(data: bytes, has_text: bool) -> str:
     encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     # Around numbers, only titles can be in another encoding, and they are not used.
-    text = data.decode(encoding, "strict" if target.is_text else "replace")
-    shape = target.spec.shape
-    columns = None if shape is None else _size(shape[1:])
-    layout = Layout(target.name, columns, target.decimal, target.header)
-    return read_strings(text, layout) if target.is_text else read_numbers(text, layout)
+    return data.decode(encoding, "strict" if has_text else "replace")
 
 
 _READERS: dict[str, Callable[[bytes, Input], Array]] = {
@@ -163,8 +223,8 @@ def _image(data: bytes, shape: Dims) -> Array:
 
 
 def _fit(array: Array, spec: Spec) -> Array:
-    """Add or drop axes of size 1, or turn flat rows into examples or the reverse. Nothing is reordered."""
-    shape = spec.shape
+    """Cast, then add or drop axes of size 1, or turn flat rows into examples or back. No value moves."""
+    array, shape = cast(array, spec.dtype), spec.shape
     if shape is None or compatible(array.shape, shape):
         return array
     for candidate in _shapes(array.shape, shape):
