@@ -9,7 +9,7 @@ from tfjava_py.porting._literals import integer, joined, real, string
 from tfjava_py.porting._syntax import Node
 from tfjava_py.porting._types import BITS, BOXES, CHAR, DOUBLE, FLOAT, INT, NULL, NUMBERS, STRING, Type
 
-_EXACT_FLOATS: Bounds = (-(1 << 24), 1 << 24)
+EXACT_INTEGERS = {"float": (-(1 << 24), 1 << 24), "double": (-(1 << 53), 1 << 53)}
 
 
 def wrapped(value: Expr, type_: Type) -> Expr:
@@ -56,7 +56,7 @@ def to_number(value: Expr, target: str) -> Expr:
         return whole if target in ("int", "long") else wrapped(whole, type_)
     if isinstance(value.constant, int) and value.text.lstrip("-").isdigit():
         return real(float(value.constant), type_)
-    if type_ == FLOAT and not (source in BITS and within(value.range, _EXACT_FLOATS)):
+    if type_ == FLOAT and not (source in BITS and within(value.range, EXACT_INTEGERS["float"])):
         return rounded(value)
     return (
         attrs.evolve(call("float", value, type=type_), raw=value) if source in BITS else value.as_type(type_)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 _WIDTH = 100
 _TOKEN = re.compile(
     r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|#.*|[()\[\]{}]|, | (?:if|else|for|or|and|[+|]) |(?<=\))\."""
+    r"|\blambda\b|:"
 )
 _BREAKS = ((", ",), (" if ", " else ", " for "), (" or ",), (" and ",), (" + ", " | "), (".",))
 _HEAD = re.compile(r"(?:return |(?:el)?if |while |[\w.\[\]]+ [-+*]?= )")
@@ -16,8 +17,9 @@ def _outline(text: str) -> Iterator[tuple[int, str]]:
     depth, in_lambda = 0, False
     for token in _TOKEN.finditer(text):
         depth -= token[0] in (")", "]", "}")
-        in_lambda = re.search(r"\blambda[^:]*$", text[: token.start()]) is not None
-        if depth == 0 and not (in_lambda and token[0] == ", "):
+        if token[0] in ("lambda", ":"):  # the commas between these part a lambda's parameters
+            in_lambda = token[0] == "lambda"
+        elif depth == 0 and not (in_lambda and token[0] == ", "):
             yield token.start(), token[0]
         depth += token[0] in ("(", "[", "{")
 

@@ -132,7 +132,7 @@ def _is_fixed(cx: Context, node: Node, body: Node, counter: str) -> bool:
         return False
     for each in node.walk("identifier"):
         assert each.parent
-        if each.parent.get("name") is each or each.text == "length":
+        if each.parent.get("name") is each:
             continue
         if each.text == counter or assigns(body, each.text):
             return False

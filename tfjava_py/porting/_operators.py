@@ -12,7 +12,16 @@ import attrs
 from tfjava_py.porting._arrays import TYPE_CODES
 from tfjava_py.porting._code import Bounds, Expr, Precedence, call, infix, negate, range_of, within
 from tfjava_py.porting._context import Context, expression
-from tfjava_py.porting._conversions import code_of, convert, pieces_of, promoted, rounded, to_number, wrapped
+from tfjava_py.porting._conversions import (
+    EXACT_INTEGERS,
+    code_of,
+    convert,
+    pieces_of,
+    promoted,
+    rounded,
+    to_number,
+    wrapped,
+)
 from tfjava_py.porting._hierarchy import class_of, common_type, is_a
 from tfjava_py.porting._imports import missing
 from tfjava_py.porting._literals import integer, joined, real
@@ -66,7 +75,7 @@ def binary(cx: Context, left: Expr, symbol: str, right: Expr) -> Expr:
 def _comparison(left: Expr, symbol: str, right: Expr) -> Expr:
     names = {left.type.plain, right.type.plain}
     if names <= set(NUMBERS) and names != {"char"}:
-        left, right = code_of(left), code_of(right)
+        left, right = (_promoted_exactly(code_of(each), promoted(left, right)) for each in (left, right))
     by_value = any(
         type_.plain in (*BOXES, "String") or type_.unknown or is_a(type_, "Enum")
         for type_ in (left.type, right.type)
@@ -76,6 +85,13 @@ def _comparison(left: Expr, symbol: str, right: Expr) -> Expr:
     if NULL in (left.type, right.type) or not by_value:
         symbol = {"==": "is", "!=": "is not"}.get(symbol, symbol)
     return infix(left, symbol, right, BOOLEAN)
+
+
+def _promoted_exactly(value: Expr, type_: Type) -> Expr:
+    """An integer beside a floating number. Only Java rounds one that has too many digits."""
+    exact = EXACT_INTEGERS.get(type_.name)
+    is_rounded = exact and value.type.plain in BITS and not within(value.range, exact)
+    return to_number(value, type_.name) if is_rounded else value
 
 
 def _known(value: Expr, bounds: Bounds) -> Expr:
@@ -145,7 +161,8 @@ def _shift(left: Expr, symbol: str, right: Expr) -> Expr:
 def _floating(left: Expr, symbol: str, right: Expr, type_: Type) -> Expr:
     if type_ == FLOAT:
         left, right = (
-            each if isinstance(each.constant, int) else to_number(each, "float") for each in (left, right)
+            _promoted_exactly(each, FLOAT) if isinstance(each.constant, int) else to_number(each, "float")
+            for each in (left, right)
         )
     # One floating operand is enough for Python, and its division needs none.
     if left.text.startswith("float(") and left.raw and (symbol == "/" or right.type.plain not in BITS):

@@ -40,6 +40,10 @@ def store(items: Any, values: Iterable[Any], start: int = 0) -> None:
     items[start : start + len(values)] = values
 
 
+def part_of(items: Any, start: int, count: int | None) -> Any:
+    return items[start : None if count is None else start + count]
+
+
 def array_copy(source: Any, start: int, target: Any, at: int, length: int) -> None:
     if min(start, at, length) < 0 or start + length > len(source) or at + length > len(target):
         raise ArrayIndexOutOfBoundsException(f"Cannot copy {length} items from index {start} to index {at}")

@@ -32,6 +32,10 @@ class BitSet(set[int]):
         _OPERATIONS[operation](self, other)
 
     def nextSetBit(self, start: int) -> int:
+        # Stepping is quick where bits are dense, and one pass over them all where they are sparse.
+        for bit in range(start, start + len(self)):
+            if bit in self:
+                return bit
         return min((bit for bit in self if bit >= start), default=-1)
 
     def nextClearBit(self, start: int) -> int:

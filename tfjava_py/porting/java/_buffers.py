@@ -13,7 +13,7 @@ from tfjava_py.exceptions import (
     IllegalArgumentException,
     ReadOnlyBufferException,
 )
-from tfjava_py.porting.java._arrays import index, store
+from tfjava_py.porting.java._arrays import index, part_of, store
 
 
 class Buffer:
@@ -114,7 +114,7 @@ class Buffer:
     def put_all(self, source: Any, start: int = 0, count: int | None = None) -> Self:
         if isinstance(source, Buffer):
             source = source._span(source.remaining(), None, BufferUnderflowException)
-        values = source[start:][:count]
+        values = part_of(source, start, count)
         self._span(len(values), None, BufferOverflowException)[:] = values
         return self
 

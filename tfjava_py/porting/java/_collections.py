@@ -129,7 +129,7 @@ class _Entries(abc.ItemsView[Any, Any]):
     def __iter__(self) -> abc.Iterator[Entry]:
         for key in self._mapping:
             entry = Entry(key, self._mapping[key])
-            entry.mapping = self._mapping
+            entry._home = self._mapping
             yield entry
 
 
@@ -160,7 +160,7 @@ def compute(mapping: Any, key: object, function: Function, *, absent_too: bool =
     if value is None:
         mapping.pop(key, None)
     elif isinstance(mapping, HashMap):
-        mapping.put_computed(key, value)
+        mapping._put_computed(key, value)
     else:
         mapping[key] = value
     return value
@@ -289,4 +289,4 @@ def fixed_size(items: list[Any]) -> Any:
 
 
 def unmodifiable(items: Any) -> Any:
-    return _refusing(items, (*_RESIZING, "__setitem__", "put_computed", "reverse"))
+    return _refusing(items, (*_RESIZING, "__setitem__", "_put_computed", "reverse"))

@@ -14,7 +14,7 @@ from typing import Any
 
 from tfjava_py.porting.java._io import InputStream
 from tfjava_py.porting.java._streams import Stream
-from tfjava_py.porting.java._text import decode, unsigned
+from tfjava_py.porting.java._text import decode, encode, unsigned
 
 
 def _succeeds(action: Callable[..., object], *arguments: object) -> bool:
@@ -152,7 +152,7 @@ class Files:
             content = "".join(f"{line}\n" for line in content)
         charset = next((option for option in options if "-" in option), "UTF-8")
         with open(path, "ab" if "APPEND" in options else "wb") as file:
-            file.write(content.encode(charset) if isinstance(content, str) else unsigned(content))
+            file.write(encode(content, charset) if isinstance(content, str) else unsigned(content))
         return path
 
     @staticmethod

@@ -12,11 +12,12 @@ from collections.abc import Callable
 from typing import Any
 
 from tfjava_py.exceptions import NoSuchElementException
-from tfjava_py.porting.java._arrays import store
+from tfjava_py.ndarray._text import charset_name
+from tfjava_py.porting.java._arrays import part_of, store
 from tfjava_py.porting.java._errors import EOFException
 from tfjava_py.porting.java._objects import AutoCloseable
 from tfjava_py.porting.java._streams import Stream
-from tfjava_py.porting.java._text import decode, unsigned
+from tfjava_py.porting.java._text import decode, encode, unsigned
 
 
 class _Layered(AutoCloseable):
@@ -33,7 +34,7 @@ class _Layered(AutoCloseable):
 
 def _reader(code: str) -> Callable[[InputStream], Any]:
     layout = struct.Struct(f">{code}")
-    return lambda self: layout.unpack(self.read_exactly(layout.size))[0]
+    return lambda self: layout.unpack(self._read_exactly(layout.size))[0]
 
 
 class InputStream(_Layered):
@@ -51,7 +52,7 @@ class InputStream(_Layered):
     def read(self, count: int = -1) -> bytes:
         return bytes(self._file.read(count))
 
-    def read_exactly(self, count: int) -> bytes:
+    def _read_exactly(self, count: int) -> bytes:
         data = self.read(count)
         if len(data) < count:
             raise EOFException
@@ -67,7 +68,7 @@ class InputStream(_Layered):
         return len(data) or -(count > 0)
 
     def readFully(self, target: Any, start: int = 0, count: int | None = None) -> None:
-        store(target, array("b", self.read_exactly(len(target) if count is None else count)), start)
+        store(target, array("b", self._read_exactly(len(target) if count is None else count)), start)
 
     def available(self) -> int:
         here = self._file.tell()
@@ -75,7 +76,7 @@ class InputStream(_Layered):
         return int(end - self._file.seek(here))
 
     def readUTF(self) -> str:
-        return decode(self.read_exactly(self.readUnsignedShort()))
+        return decode(self._read_exactly(self.readUnsignedShort()))
 
     readBoolean, readByte, readUnsignedByte = _reader("?"), _reader("b"), _reader("B")
     readShort, readUnsignedShort, readInt, readLong = _reader("h"), _reader("H"), _reader("i"), _reader("q")
@@ -103,7 +104,7 @@ class OutputStream(_Layered):
         return OutputStream(gzip.GzipFile(fileobj=self._file, mode="wb"), *self._files)
 
     def write(self, data: Any, start: int = 0, count: int | None = None) -> None:
-        self._file.write(unsigned([data] if isinstance(data, int) else data[start:][:count]))
+        self._file.write(unsigned([data] if isinstance(data, int) else part_of(data, start, count)))
 
     def flush(self) -> None:
         self._file.flush()
@@ -152,32 +153,35 @@ class Scanner(AutoCloseable):
         if not isinstance(source, str | Reader):
             source = reader_of(source if isinstance(source, InputStream) else InputStream.of_file(source))
         self._reader = Reader(source) if isinstance(source, str) else source
-        self._ahead = ""
+        self._ahead, self._at = "", 0
 
     def _peek(self, pattern: str) -> re.Match[str] | None:
-        while not (found := re.match(pattern, self._ahead)) and (line := self._reader._file.readline()):
-            self._ahead += line
+        match = re.compile(pattern).match
+        while not (found := match(self._ahead, self._at)) and (line := self._reader._file.readline()):
+            self._ahead, self._at = self._ahead[self._at :] + line, 0
         return found
 
     def _take(self, pattern: str) -> str:
         found = self._peek(pattern)
         if not found:
             raise NoSuchElementException
-        self._ahead = self._ahead[found.end() :]
+        self._at = found.end()
         return found[1]
 
-    def _has(self, token: str) -> bool:
+    def _token(self, pattern: str) -> str:
+        """The next token, if it is of this form. It is left unread."""
         found = self._peek(r"\s*(\S+)")
-        return bool(found and re.fullmatch(token, found[1]))
+        return found[1] if found and re.fullmatch(pattern, found[1]) else ""
 
     def hasNext(self) -> bool:
-        return self._has(".+")
+        return bool(self._token(".+"))
 
     def hasNextInt(self) -> bool:
-        return self._has(r"[+-]?\d+")
+        token = self._token(r"[+-]?0*\d{1,10}")
+        return bool(token) and -(2**31) <= int(token) < 2**31
 
     def hasNextDouble(self) -> bool:
-        return self._has(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+        return bool(self._token(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"))
 
     def hasNextLine(self) -> bool:
         return self._peek("(?s).") is not None
@@ -195,12 +199,12 @@ class Scanner(AutoCloseable):
 class Writer(_Layered):
     def __init__(self, stream: Any, charset: str = "UTF-8") -> None:
         super().__init__(stream)
-        self._charset = charset
+        self._charset = charset_name(charset)
 
     def write(self, string: str) -> None:
-        self._file.write(
-            string.encode(self._charset, "replace") if isinstance(self._file, OutputStream) else string
-        )
+        self._file.write(encode(string, self._charset) if isinstance(self._file, OutputStream) else string)
+        if string and self._charset == "utf-16":  # a stream has only one byte-order mark
+            self._charset = "utf-16-be"
 
     def flush(self) -> None:
         self._file.flush()

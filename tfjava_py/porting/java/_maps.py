@@ -18,15 +18,15 @@ from tfjava_py.porting.java._objects import compare, hash_code
 class Entry(util.Entry[Any, Any]):
     """A key and its value. One that came from a map writes through to it."""
 
-    mapping: Any = None
+    _home: Any = None
 
     def getValue(self) -> Any:
         return vars(self).get("changed", self.value)
 
     def setValue(self, value: object) -> Any:
         old, vars(self)["changed"] = self.getValue(), value
-        if self.mapping is not None:
-            self.mapping[self.key] = value
+        if self._home is not None:
+            self._home[self.key] = value
         return old
 
 
@@ -124,7 +124,7 @@ class HashMap(LinkedHashMap):
         super().__delitem__(key)
         self._heads.pop(self._slot(key), None)
 
-    def put_computed(self, key: object, value: object) -> None:
+    def _put_computed(self, key: object, value: object) -> None:
         """`merge` and `compute` grow the table beforehand, and put a new key at the head of its bucket."""
         self._added(key)
         slot = self._slot(key)

@@ -3,7 +3,7 @@
 import math
 import re
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from tfjava_py.exceptions import ArithmeticException
@@ -130,15 +130,27 @@ expm1 = _total(math.expm1, "expm1")
 log = _total(math.log, "log")
 log10 = _total(math.log10, "log10")
 log1p = _total(math.log1p, "log1p")
+sin = _total(math.sin, "sin")
+cos = _total(math.cos, "cos")
+tan = _total(math.tan, "tan")
 asin = _total(math.asin, "arcsin")
 acos = _total(math.acos, "arccos")
 sinh = _total(math.sinh, "sinh")
 cosh = _total(math.cosh, "cosh")
-power = _total(math.pow, "power")
+power = _total(lambda a, b: math.nan if abs(a) == 1 and not math.isfinite(b) else math.pow(a, b), "power")
 fmod = _total(math.fmod, "fmod")
 floor = _total(lambda x: math.copysign(math.floor(x), x), "floor")
 ceil = _total(lambda x: math.copysign(math.ceil(x), x), "ceil")
 rint = _total(lambda x: math.copysign(round(x), x), "rint")
+
+
+def fsum(values: Iterable[float]) -> float:
+    """A compensated sum, which may be infinite or NaN."""
+    items = list(values)
+    try:
+        return math.fsum(items)
+    except (ValueError, OverflowError):
+        return sum(items)
 
 
 def cbrt(value: float) -> float:

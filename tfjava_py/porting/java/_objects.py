@@ -34,8 +34,8 @@ def hash_code(value: Any) -> int:
             return hash_code(Long(same_bits(value, "d", "q")))
         case str():
             return _polynomial(0, array("H", value.encode("utf-16", "surrogatepass"))[1:])
-        case Entry(key, held):
-            return hash_code(key) ^ hash_code(held)
+        case Entry(key):
+            return hash_code(key) ^ hash_code(value.getValue())
         case list() | tuple() | array():
             return _polynomial(1, map(hash_code, value))
         case abc.Mapping():

@@ -14,6 +14,7 @@ from tfjava_py.porting.java._collections import add, compute_if_absent, merge
 from tfjava_py.porting.java._format import format
 from tfjava_py.porting.java._functions import Comparator, Function, chained
 from tfjava_py.porting.java._maps import HashMap, LinkedHashSet
+from tfjava_py.porting.java._numbers import fsum
 from tfjava_py.porting.java._objects import AutoCloseable, compare
 from tfjava_py.porting.java._text import text
 from tfjava_py.util import Optional
@@ -86,7 +87,7 @@ class Stream(AutoCloseable):
 
     def average(self) -> Optional[float]:
         items = list(self)
-        return Optional(math.fsum(items) / len(items) if items else None)
+        return Optional(fsum(items) / len(items) if items else None)
 
     def anyMatch(self, predicate: Function) -> bool:
         return any(map(predicate, self))
@@ -133,7 +134,7 @@ class Statistics:
         return len(self._items)
 
     def getSum(self) -> Any:
-        return (math.fsum if self._kind == "Double" else sum)(self._items)
+        return (fsum if self._kind == "Double" else sum)(self._items)
 
     def getMin(self) -> Any:
         return min(self._items, default=self._limit)

@@ -12,6 +12,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from tfjava_py.ndarray._text import charset_name, to_bytes, to_text
 from tfjava_py.porting.java._errors import StringIndexOutOfBoundsException, class_name, describe
 from tfjava_py.porting.java._numbers import Float
 from tfjava_py.util import Entry, Optional
@@ -60,8 +61,8 @@ def text(value: object, *, single: bool = False) -> str:
             return describe(value)
         case type():
             return f"class {class_name(value)}"
-        case Entry(key, held):
-            return f"{show(key)}={show(held)}"
+        case Entry(key):
+            return f"{show(key)}={show(value.getValue())}"
         case Optional() if value:
             return f"Optional[{show(value.get())}]"
         case _ if type(value).__str__ is not object.__str__ and not isinstance(value, np.ndarray):
@@ -111,13 +112,7 @@ def lines(string: str) -> list[str]:
 
 
 def encode(string: str, charset: str = "UTF-8") -> array[int]:
-    # Python's UTF-16 has the machine's byte order, Java's the big-endian one.
-    data = (
-        f"\ufeff{string}".encode("UTF-16BE")
-        if charset.upper() == "UTF-16"
-        else string.encode(charset, "replace")
-    )
-    return array("b", data)
+    return array("b", to_bytes(string, charset_name(charset), "replace"))
 
 
 def unsigned(data: Iterable[int]) -> Any:
@@ -128,7 +123,7 @@ def unsigned(data: Iterable[int]) -> Any:
 
 
 def decode(data: Iterable[int], charset: str = "UTF-8") -> str:
-    return str(unsigned(data), charset, "replace")
+    return to_text(bytes(unsigned(data)), charset_name(charset), "replace")
 
 
 class StringBuilder:

@@ -60,10 +60,11 @@ class Thread:
 class ExecutorService:
     def __init__(self, threads: int) -> None:
         self._pool = futures.ThreadPoolExecutor(threads)
-        self._submitted: list[futures.Future[Any]] = []
+        self._pending: set[futures.Future[Any]] = set()
 
     def submit(self, task: Function) -> futures.Future[Any]:
-        self._submitted.append(future := self._pool.submit(task))
+        self._pending.add(future := self._pool.submit(task))
+        future.add_done_callback(self._pending.discard)
         return future
 
     def invokeAll(self, tasks: Iterable[Function]) -> list[futures.Future[Any]]:
@@ -75,7 +76,7 @@ class ExecutorService:
         self._pool.shutdown(wait=False)
 
     def awaitTermination(self, timeout: int, nanoseconds: int) -> bool:
-        return not futures.wait(self._submitted, timeout * nanoseconds / 1e9).not_done
+        return not futures.wait(self._pending.copy(), timeout * nanoseconds / 1e9).not_done
 
 
 def result_of(future: futures.Future[Any]) -> Any:
