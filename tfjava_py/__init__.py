@@ -67,3 +67,7 @@ else:
             "TensorFunction": "._functions.tensor_function",
         },
     )
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
