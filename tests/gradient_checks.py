@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from tests.support import fetch
+from tests.support import fetch, function
 from tfjava_py import EagerSession, GradientTape, Graph, Session
 from tfjava_py.ndarray import Shape
 from tfjava_py.op import Ops
+from tfjava_py.types import TInt32
 
 _STEP = 1e-6
 
@@ -62,3 +63,17 @@ def _compare(session, xs, arrays, directions, weighted, dxs, step, tolerance):
 def _random_like(rng, array):
     real, imaginary = rng.normal(size=(2, *array.shape))
     return np.asarray(real + 1j * imaginary if array.dtype.kind == "c" else real, array.dtype)
+
+
+def call(tf, formula, *inputs):
+    made = function(formula, *[x.type() for x in inputs])
+    return list(made.call(tf, {f"x{index}": x for index, x in enumerate(inputs)}).values())
+
+
+def loop(tf, steps, body, *state):
+    """The state after `body(tf, *state)` has run so many times."""
+    types = [TInt32, *[x.type() for x in state]]
+    cond = function(lambda tf, count, *_: [count < steps], *types)
+    step = function(lambda tf, count, *xs: [count + 1, *body(tf, *xs)], *types)
+    shapes = [Shape.unknown()] * len(types)
+    return tf.whileOp([tf.constant(0), *state], cond, step, outputShapes=shapes).output()[1:]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.support import fetch
-from tfjava_py import ConcreteFunction, Graph, Session, Signature
+from tfjava_py import ConcreteFunction, Graph, Session, SessionFunction, Signature
 from tfjava_py.exceptions import (
     IllegalArgumentException,
     IllegalStateException,
@@ -131,3 +131,18 @@ def test_tensorflow_runs_our_functions_and_loops(tf, graph, tensorflow):
     with v1.Graph().as_default(), v1.Session() as session:
         v1.import_graph_def(v1.GraphDef.FromString(graph.toGraphDef().SerializeToString()), name="")
         assert session.run(result.name()) == 15
+
+
+@pytest.mark.parametrize(
+    ("misuse", "message"),
+    [
+        (lambda g: ConcreteFunction.create(Signature.builder().build(), 3), "a Graph or a Session"),
+        (lambda g: SessionFunction(Signature.builder().build(), g), "Expected a Session"),
+        (lambda g: SessionFunction(Signature.builder(), Session(g)), r"is build\(\) missing"),
+        (lambda g: g.whileLoop([1], None, None, "loop"), "must be operands"),
+        (lambda g: g.whileLoop([Ops.create(g).constant(1)], None, None, "loop"), "must be a function of"),
+    ],
+)
+def test_arguments_of_the_wrong_kind_are_named(misuse, message):
+    with pytest.raises(IllegalArgumentException, match=message):
+        misuse(Graph())

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from tests.gradient_checks import check_gradient
+from tests.gradient_checks import call, check_gradient, loop
 from tests.support import build_op, fetch, function
 from tfjava_py import Graph, Session, proto
 from tfjava_py._gradients import IndexedSlices, gradients
@@ -12,20 +12,6 @@ from tfjava_py.op import Ops
 from tfjava_py.types import TFloat32, TFloat64, TInt32
 
 X, W = np.array([0.5, -0.8]), np.array([1.2, 0.3])
-
-
-def call(tf, formula, *inputs):
-    made = function(formula, *[x.type() for x in inputs])
-    return list(made.call(tf, {f"x{index}": x for index, x in enumerate(inputs)}).values())
-
-
-def loop(tf, steps, body, *state):
-    """The state after `body(tf, *state)` has run so many times."""
-    types = [TInt32, *[x.type() for x in state]]
-    cond = function(lambda tf, count, *_: [count < steps], *types)
-    step = function(lambda tf, count, *xs: [count + 1, *body(tf, *xs)], *types)
-    shapes = [Shape.unknown()] * len(types)
-    return tf.whileOp([tf.constant(0), *state], cond, step, outputShapes=shapes).output()[1:]
 
 
 def branch(tf, condition, then, otherwise, *inputs, type=TFloat64):

@@ -14,7 +14,7 @@ from tfjava_py._core.result import Result
 from tfjava_py._core.scope import Scope
 from tfjava_py._core.session import Session
 from tfjava_py._functions.signature import Signature
-from tfjava_py._functions.tensor_function import TensorFunction, resolve
+from tfjava_py._functions.tensor_function import TensorFunction, checked_signature, resolve
 from tfjava_py._ir.function_writer import write_function
 from tfjava_py._ir.library import Entry, Library
 from tfjava_py._ir.spec import compatible
@@ -52,9 +52,11 @@ class ConcreteFunction(TensorFunction):
                 )
             graph = Graph()
             source = source(Ops.create(graph))
-        if not isinstance(source, Signature):
-            raise IllegalArgumentException(f"Expected a Signature, but got {source!r}; is build() missing?")
-        return ConcreteFunction._of(source, graph.graph() if isinstance(graph, Session) else graph)
+        if not isinstance(graph, Graph | Session):
+            raise IllegalArgumentException(f"Expected a Graph or a Session, but got {graph!r}")
+        return ConcreteFunction._of(
+            checked_signature(source), graph.graph() if isinstance(graph, Session) else graph
+        )
 
     @staticmethod
     def _of(signature: Signature, graph: Graph, targets: Iterable[Op | Operation] = ()) -> ConcreteFunction:

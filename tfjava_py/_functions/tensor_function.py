@@ -67,6 +67,12 @@ class TensorFunction(JavaObject):
         return f"<{type(self).__name__} of {self.signature()!r}>"
 
 
+def checked_signature(given: object) -> Signature:
+    if not isinstance(given, Signature):
+        raise IllegalArgumentException(f"Expected a Signature, but got {given!r}; is build() missing?")
+    return given
+
+
 def resolve(signature: Signature, graph: Graph) -> tuple[list[Output[Any]], list[Output[Any]]]:
     """A signature's inputs and outputs in a graph."""
     check = TensorFunction.validateDescription
@@ -80,7 +86,9 @@ class SessionFunction(TensorFunction):
     """A signature bound to a session, whose variables it sees."""
 
     def __init__(self, signature: Signature, session: Session) -> None:
-        self._signature, self._session = signature, session
+        self._signature, self._session = checked_signature(signature), session
+        if not isinstance(session, Session):
+            raise IllegalArgumentException(f"Expected a Session, but got {session!r}")
         inputs, outputs = resolve(signature._flattened(), session.graph())
         tensors = (*signature._inputs.values(), *signature._outputs.values())
         self._is_plain = all(tensor._composite is None for tensor in tensors)

@@ -20,6 +20,8 @@ def while_loop(
 ) -> list[Output[Any]]:
     if not inputs:
         raise IllegalArgumentException("A loop needs at least one input")
+    if not all(isinstance(x, Operand) for x in inputs):
+        raise IllegalArgumentException(f"The inputs of loop '{name}' must be operands, but are {inputs}")
     # A value may change its shape from one iteration to the next, so the subgraphs cannot know it.
     test, _ = _subgraph(f"{name}_cond", cond, inputs, 1)
     step, results = _subgraph(f"{name}_body", body, inputs, len(inputs))
@@ -30,7 +32,7 @@ def while_loop(
                 f"but its body turns it into {result.dataType().label}"
             )
     shapes = [
-        _common(given._spec().shape, result._spec().shape)
+        common_shape(given._spec().shape, result._spec().shape)
         for given, result in zip(inputs, results, strict=True)
     ]
     scope = graph.baseScope().withName(name)
@@ -43,7 +45,12 @@ def _subgraph(
     graph = Graph()
     placeholders = [Ops.create(graph).placeholder(operand.dataType()).asOutput() for operand in inputs]
     outputs: list[Any] = [None] * count
-    getattr(builder, "buildSubgraph", builder)(graph, placeholders, outputs)
+    build = getattr(builder, "buildSubgraph", builder)
+    if not callable(build):
+        raise IllegalArgumentException(
+            f"The builder of '{name}' must be a function of (graph, inputs, outputs), but is {builder!r}"
+        )
+    build(graph, placeholders, outputs)
     if len(outputs) != count or not all(isinstance(output, Operand) for output in outputs):
         raise IllegalArgumentException(
             f"The builder of '{name}' must set each of its {count} outputs: {outputs}"
@@ -51,7 +58,8 @@ def _subgraph(
     return ConcreteFunction._spanning(name, graph, placeholders, outputs), outputs
 
 
-def _common(first: Dims, later: Dims) -> Dims:
+def common_shape(first: Dims, later: Dims) -> Dims:
+    """What holds of a value that has one shape in a step, and another in the next."""
     if first is None or later is None or len(first) != len(later):
         return None
     return tuple(a if a == b else None for a, b in zip(first, later, strict=True))

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from tfjava_py._core.operand import Operand
-from tfjava_py._gradients.building import Term, zeros_like
+from tfjava_py._gradients.building import Term
 from tfjava_py._gradients.forward import Forward
 from tfjava_py._gradients.registry import Gradients, Rule, custom_rules
+from tfjava_py._gradients.sums import or_zeros
 from tfjava_py.exceptions import IllegalArgumentException
 from tfjava_py.op import Ops, RawOpInputs
 
@@ -54,7 +55,7 @@ def register(target: str | type[RawOpInputs[Any]], gradient: Any) -> bool:
 
 def _rule(function: Callable[..., Any], view: Callable[[Any], Any]) -> Rule:
     def rule(tf: Ops, op: Forward, *dys: Term | None) -> Gradients:
-        given = [zeros_like(tf, y) if dy is None else dy for y, dy in zip(op.outputs, dys, strict=True)]
+        given = [or_zeros(tf, dy, y) for y, dy in zip(op.outputs, dys, strict=True)]
         results = function(tf, view(op.operation), [dy.asOutput() for dy in given])
         dxs = list(results) if isinstance(results, Iterable) else [results]
         if len(dxs) != len(op.inputs) or not all(dx is None or isinstance(dx, Operand) for dx in dxs):

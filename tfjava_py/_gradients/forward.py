@@ -11,6 +11,7 @@ from tfjava_py._core.operand import Output
 from tfjava_py._core.operation import Operation
 from tfjava_py._dtypes import DataType
 from tfjava_py._ir.attributes import Attrs
+from tfjava_py._ir.node import Node
 
 
 @attrs.define(eq=False)
@@ -21,6 +22,8 @@ class Forward:
     inputs: Sequence[Output[Any]]
     """Flat: the tensors of a list argument stand side by side."""
     outputs: Sequence[Output[Any]]
+    node: Node | None = None
+    """On a tape, only an op that ran within a function has one."""
     wanted: Sequence[bool] = ()
     """For each input, whether anybody needs its gradient."""
 

@@ -11,12 +11,13 @@ from collections.abc import Callable, Iterable, Sequence
 from tfjava_py._core.graph import Graph
 from tfjava_py._functions.concrete_function import ConcreteFunction
 from tfjava_py._gradients.building import Term
+from tfjava_py._gradients.captures import bind, unbound_captures
 from tfjava_py._gradients.copying import copy_nodes, placeholder
 from tfjava_py._gradients.forward import Forward
 from tfjava_py._gradients.frames import replace_loops
 from tfjava_py._ir.attributes import FunctionRef
 from tfjava_py._ir.library import Library
-from tfjava_py._ir.node import Node, Value, ancestors, reachable
+from tfjava_py._ir.node import Node, Value, reachable
 from tfjava_py._ir.op_def import find_op_def, op_def
 from tfjava_py._ir.operator import Operator, settle
 from tfjava_py._ir.spec import Spec
@@ -41,13 +42,22 @@ class Trace:
         self.name, self.graph = function.name, Graph()
         self.graph._library.borrow(library, called)
         self.tf = Ops(self.graph.baseScope()._with(_prefix=prefix))
-        needed = ancestors([*(value.node for value in body.results), *body.targets])
+        captures = unbound_captures(body)
+        needed = reachable(
+            [*(value.node for value in body.results), *body.targets],
+            lambda node: [*node.sources(), *(value.node for value in captures.get(node, ()))],
+        )
         needed -= {value.node for value in body.arguments}
         self.arguments = [
             placeholder(self.graph, spec, value.node.name)
             for value, spec in zip(body.arguments, specs, strict=True)
         ]
         copies = copy_nodes(self.graph, needed, dict(zip(body.arguments, self.arguments, strict=True)))
+        for node in captures.keys() & needed:
+            bind(
+                self.graph._node(copies[node.outputs[0]]),
+                [self.graph._value(copies[x]) for x in captures[node]],
+            )
         self.results = [copies[value] for value in body.results]
         unused = {node.name for node in replace_loops(self.graph, self.results, self.arguments)}
         self._targets = [self.graph.operationOrThrow(x.name) for x in body.targets if x.name not in unused]

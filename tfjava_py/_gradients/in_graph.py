@@ -11,10 +11,10 @@ from tfjava_py._core.operand import Operand, Output
 from tfjava_py._core.operation import GraphOperation
 from tfjava_py._core.scope import Scope
 from tfjava_py._gradients.backward import backward
-from tfjava_py._gradients.building import Term, zeros_like
+from tfjava_py._gradients.building import Term
 from tfjava_py._gradients.forward import Forward, is_differentiable
 from tfjava_py._gradients.frames import replace_loops
-from tfjava_py._gradients.sums import Gradient, dense
+from tfjava_py._gradients.sums import Gradient, or_zeros
 from tfjava_py._ir.node import Node, ancestors, reachable
 from tfjava_py._ir.spec import Spec, compatible
 from tfjava_py._kernels.shapes import merge
@@ -53,7 +53,7 @@ def add_gradients(scope: Scope, y: Operands, x: Operands, dy: Operands | None) -
     results = []
     for x, gradient in zip(xs, differentiate(tf, ys, xs, dys), strict=True):
         with operators_in(scope):
-            dx = zeros_like(tf, x) if gradient is None else dense(tf, gradient)
+            dx = or_zeros(tf, gradient, x)
         if not dx.op().name().startswith(scope._prefix):
             dx = tf.identity(dx)
         _take_shape(graph, dx, x)
@@ -103,7 +103,7 @@ def _is_taken(graph: Graph, prefix: str) -> bool:
 
 def _forward(graph: Graph, node: Node) -> Forward:
     inputs, outputs = (list(map(graph._output, values)) for values in (node.inputs, node.outputs))
-    return Forward(GraphOperation(graph, node), inputs, outputs)
+    return Forward(GraphOperation(graph, node), inputs, outputs, node)
 
 
 def _take_shape(graph: Graph, dx: Term, x: Term) -> None:

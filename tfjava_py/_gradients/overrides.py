@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import islice
 
-from tfjava_py._core.operation import GraphOperation
-from tfjava_py._gradients.building import Term, build_all, zeros_like
+from tfjava_py import proto
+from tfjava_py._functions.saved_gradients import CAPTURES, GRADIENT_TYPE, PARTS
+from tfjava_py._gradients.building import Term, build_all, shape_of
 from tfjava_py._gradients.forward import Forward, is_differentiable
-from tfjava_py._gradients.registry import Gradients, Rule, find_rule
+from tfjava_py._gradients.functions import FUNCTIONAL
+from tfjava_py._gradients.registry import Gradients, Rule, custom_rules, find_rule
+from tfjava_py._gradients.sums import Gradient, IndexedSlices, or_zeros
 from tfjava_py._ir.attributes import FunctionRef, to_text
+from tfjava_py._ir.function_def import Body
 from tfjava_py._ir.node_def import extra_attrs
 from tfjava_py.exceptions import TensorFlowException
 from tfjava_py.op import Ops
@@ -17,7 +22,7 @@ from tfjava_py.op import Ops
 
 def rule_for(op: Forward) -> Rule:
     is_call = op.type in op.operation.env()._library.entries
-    rule = _imported_rule(op) or find_rule("PartitionedCall" if is_call else op.type)
+    rule = _imported_rule(op, is_call) or find_rule("PartitionedCall" if is_call else op.type)
     if rule is None:
         raise TensorFlowException(
             f"No gradient defined for op: {op.type}, which {op.operation} is. Give it one with "
@@ -26,33 +31,59 @@ def rule_for(op: Forward) -> Rule:
     return rule
 
 
-def _imported_rule(op: Forward) -> Rule | None:
-    if not isinstance(op.operation, GraphOperation):
-        return None
-    library, node = op.operation.env()._library, op.operation._node
+def _imported_rule(op: Forward, is_call: bool) -> Rule | None:
+    library = op.operation.env()._library
     if op.type in library.gradients:
-        rule = partial(_by_function, library.gradients[op.type], op.inputs, range(len(op.inputs)))
-        return Rule(rule, partial=True)
-    if b"_gradient_op_type" not in node.remainder or "_gradient_op_type" not in extra_attrs(node):
+        body = library.body(FunctionRef(library.gradients[op.type]))
+        return Rule(partial(_of_function, body), partial=True)
+    if op.node is None or GRADIENT_TYPE.encode() not in op.node.remainder:
         return None
-    name = to_text(extra_attrs(node)["_gradient_op_type"].s)
-    if name not in library.gradients:
-        return find_rule(name)
-    body = library.body(FunctionRef(library.gradients[name]))
-    slots = [index for index, x in enumerate(op.inputs) if is_differentiable(x.dataType())]
-    # `tf.custom_gradient` passes its result and then its arguments through an IdentityN. The graph does not
-    # say what its function captures or which gradients it leaves out; then the computation's own is taken.
-    if len(body.arguments) != len(op.outputs) or len(body.results) != len(slots) - 1:
+    extra = extra_attrs(op.node)
+    if GRADIENT_TYPE not in extra:
         return None
-    return Rule(partial(_by_function, body.name, [], slots[1:]), partial=True)
+    name = to_text(extra[GRADIENT_TYPE].s)
+    if name in library.gradients:
+        rule = _saved_rule(op, library.body(FunctionRef(library.gradients[name])), extra)
+        problem = "the graph does not show what that captures, or which inputs it is for"
+    else:
+        rule, problem = find_rule(name), "that is not in this graph or eager session"
+    # TensorFlow names the ordinary gradient of a call in the same way.
+    if rule or is_call or op.type in FUNCTIONAL or op.type in custom_rules:
+        return rule
+    raise TensorFlowException(
+        f"{op.operation} has the custom gradient '{name}', but {problem}. "
+        f"Supply one with TensorFlow.registerCustomGradient('{op.type}', ...)"
+    )
 
 
-def _by_function(
-    name: str, leading: Sequence[Term], slots: Sequence[int], tf: Ops, op: Forward, *dys: Term | None
-) -> Gradients:
-    """Call a function on `leading` and the gradients. Its results are those of the inputs at `slots`."""
-    given = [zeros_like(tf, y) if dy is None else dy for y, dy in zip(op.outputs, dys, strict=True)]
-    types = [value.spec.dtype for value in tf.scope().env()._library.body(FunctionRef(name)).results]
-    dxs = build_all(tf, "StatefulPartitionedCall", [*leading, *given], f=FunctionRef(name), Tout=types)
-    by_slot = dict(zip(slots, dxs, strict=False))
-    return [by_slot.get(index) for index in range(len(op.inputs))]
+def _saved_rule(op: Forward, body: Body, extra: Mapping[str, proto.AttrValue]) -> Rule | None:
+    """That of a `tf.custom_gradient`. In a function, `Trace` has made its captures the op's last inputs."""
+    own = len(op.inputs) - (len(extra[CAPTURES].list.s) if CAPTURES in extra else 0)
+    if PARTS in extra:
+        parts = list(extra[PARTS].list.i)
+    else:  # the counts leave no doubt only if there is one result, and each argument has a gradient
+        parts = [0, *(int(is_differentiable(x.dataType())) for x in op.inputs[1:])]
+    if (len(body.arguments), len(parts), sum(parts)) != (len(op.inputs), own, len(body.results)):
+        return None
+    return Rule(partial(_of_identities, body, parts), partial=True)
+
+
+def _of_function(body: Body, tf: Ops, op: Forward, *dys: Term | None) -> Gradients:
+    return _call(tf, body, [*op.inputs, *map(partial(or_zeros, tf), dys, op.outputs)])
+
+
+def _of_identities(body: Body, parts: Sequence[int], tf: Ops, op: Forward, *dys: Term | None) -> Gradients:
+    own = len(parts)
+    results = iter(_call(tf, body, [*map(partial(or_zeros, tf), dys, op.outputs[:own]), *op.inputs[own:]]))
+    return [_joined(tf, list(islice(results, count)), x) for count, x in zip(parts, op.inputs, strict=False)]
+
+
+def _joined(tf: Ops, tensors: list[Term], x: Term) -> Gradient | None:
+    if len(tensors) > 1:
+        return IndexedSlices(tensors[1], tensors[0], shape_of(tf, x))
+    return tensors[0] if tensors else None
+
+
+def _call(tf: Ops, body: Body, arguments: list[Term]) -> list[Term]:
+    types = [value.spec.dtype for value in body.results]
+    return build_all(tf, "StatefulPartitionedCall", arguments, f=FunctionRef(body.name), Tout=types)

@@ -99,7 +99,11 @@ class Recorder:
             self._busy.discard(thread)
 
     def _record(
-        self, operation: EagerOperation, inputs: _Outputs, seen_as: Operator | None = None
+        self,
+        operation: EagerOperation,
+        inputs: _Outputs,
+        seen_as: Operator | None = None,
+        node: Node | None = None,
     ) -> EagerOperation:
         # The caller gets the plain operation, so only the tape keeps the inputs alive.
         operator = seen_as or operation._operator
@@ -107,7 +111,7 @@ class Recorder:
             operation._scope, operation._name, self._session, operator, operation._arrays
         )
         twin._inputs = inputs
-        step = Forward(twin, inputs, _outputs(operation))
+        step = Forward(twin, inputs, _outputs(operation), node)
         for history in self._histories[threading.get_ident()]:
             history.append(step)
         return operation
@@ -163,7 +167,9 @@ class Recorder:
             specs = [x._spec() for x in inputs]
             raise located(error, node.name, node.type, operator.input_args(), specs, node.origin)  # noqa: B904
         arrays = [results] if len(operator.output_types) == 1 else results
-        return self._record(EagerOperation(None, node.name, self._session, operator, arrays), inputs)
+        return self._record(
+            EagerOperation(None, node.name, self._session, operator, arrays), inputs, node=node
+        )
 
 
 def _outputs(operation: EagerOperation) -> _Outputs:

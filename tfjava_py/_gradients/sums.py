@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from tfjava_py._core.operand import Operand
-from tfjava_py._gradients.building import INT64, cast
+from tfjava_py._gradients.building import INT64, cast, zeros_like
 from tfjava_py.op import Ops
 
 
@@ -30,6 +30,11 @@ def dense(tf: Ops, gradient: Gradient) -> Operand[Any]:
     if not isinstance(gradient, IndexedSlices):
         return gradient
     return tf.math.unsortedSegmentSum(gradient.values, gradient.indices, gradient.dense_shape[0])
+
+
+def or_zeros(tf: Ops, gradient: Gradient | None, x: Operand[Any]) -> Operand[Any]:
+    """The gradient for `x` as a tensor, even if there is none."""
+    return zeros_like(tf, x) if gradient is None else dense(tf, gradient)
 
 
 def total(tf: Ops, parts: Sequence[Gradient]) -> Gradient:

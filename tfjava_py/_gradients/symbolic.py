@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from tfjava_py._core.arithmetic import operators_in
 from tfjava_py._functions.concrete_function import ConcreteFunction
-from tfjava_py._gradients.building import zeros_like
 from tfjava_py._gradients.copying import placeholder
 from tfjava_py._gradients.forward import is_differentiable
 from tfjava_py._gradients.functions import Trace
 from tfjava_py._gradients.in_graph import differentiate
-from tfjava_py._gradients.sums import dense
+from tfjava_py._gradients.sums import or_zeros
 from tfjava_py._ir.attributes import FunctionRef
 from tfjava_py._ir.library import Library
 from tfjava_py._ir.spec import Spec
@@ -23,7 +22,7 @@ def gradient_function(library: Library, function: FunctionRef) -> FunctionRef:
     sources = [x for x in xs if is_differentiable(x.dataType())]
     found = dict(zip(sources, differentiate(tf, trace.results, sources, dys), strict=True))
     with operators_in(tf.scope()):
-        dxs = [zeros_like(tf, x) if (dx := found.get(x)) is None else dense(tf, dx) for x in xs]
+        dxs = [or_zeros(tf, found.get(x), x) for x in xs]
     made = ConcreteFunction._spanning(f"{function.name}_gradient", trace.graph, [*xs, *dys], dxs)
     library.update(made._entries)
     return FunctionRef(made.getDefinedName())

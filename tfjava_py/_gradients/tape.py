@@ -7,11 +7,11 @@ from typing import Any, Self
 from tfjava_py._core.eager import EagerSession
 from tfjava_py._core.operand import Output
 from tfjava_py._gradients.backward import backward
-from tfjava_py._gradients.building import Term, zeros_like
+from tfjava_py._gradients.building import Term
 from tfjava_py._gradients.forward import Forward
 from tfjava_py._gradients.in_graph import check_source, listed
 from tfjava_py._gradients.recorder import Recorder
-from tfjava_py._gradients.sums import dense
+from tfjava_py._gradients.sums import or_zeros
 from tfjava_py.exceptions import IllegalArgumentException, IllegalStateException
 from tfjava_py.op import Ops
 from tfjava_py.op._gradients import Operands
@@ -58,10 +58,7 @@ class GradientTape:
             check_source(source, source.asOutput() in needed, " through the ops that this tape recorded")
         tf = Ops.create(self._session).withSubScope("gradients")
         found = backward(tf, history, ys, xs, None if dx is None else listed(dx))
-        return [
-            (zeros_like(tf, source) if gradient is None else dense(tf, gradient)).asOutput()
-            for source, gradient in zip(xs, found, strict=True)
-        ]
+        return [or_zeros(tf, gradient, source).asOutput() for source, gradient in zip(xs, found, strict=True)]
 
     def gradient(self, y: Operands, x: Term, dx: Operands | None = None) -> Output[Any]:
         """As `gradients`, for one `x`."""

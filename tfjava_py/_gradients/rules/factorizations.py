@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tfjava_py._gradients.building import Term, build, build_all_like, cast, conj, zeros_like
+from tfjava_py._gradients.building import Term, build, build_all_like, cast, conj
 from tfjava_py._gradients.forward import Forward
 from tfjava_py._gradients.registry import Gradients, gradient
 from tfjava_py._gradients.rules.matrices import (
@@ -20,6 +20,7 @@ from tfjava_py._gradients.rules.matrices import (
     real_part,
     size_of,
 )
+from tfjava_py._gradients.sums import or_zeros
 from tfjava_py.op import Ops
 
 _BROADENING = 1e-20  # keeps the gradient finite where two eigenvalues meet, as in TensorFlow
@@ -75,14 +76,10 @@ def _with_vectors(tf: Ops, op: Forward, flag: str, **options: bool) -> Sequence[
     return op.outputs if op.attrs[flag] else build_all_like(tf, op, op.type, op.x, **{flag: True}, **options)
 
 
-def _or_zeros(tf: Ops, dy: Term | None, y: Term) -> Term:
-    return zeros_like(tf, y) if dy is None else dy
-
-
 @gradient("SelfAdjointEigV2", partial=True)
 def self_adjoint_eig(tf: Ops, op: Forward, de: Term | None, dv: Term | None) -> Gradients:
     e, v = _with_vectors(tf, op, "compute_v")
-    middle = diagonal_matrix(tf, _or_zeros(tf, de, e))
+    middle = diagonal_matrix(tf, or_zeros(tf, de, e))
     if dv is not None and op.attrs["compute_v"]:
         middle += _inverse_gaps(tf, e) * inner(tf, v, dv)
     return halved_triangle(tf, _hermitian_sum(tf, outer(tf, v @ middle, v)))  # only that triangle is read
@@ -91,7 +88,7 @@ def self_adjoint_eig(tf: Ops, op: Forward, de: Term | None, dv: Term | None) -> 
 @gradient("Eig", partial=True)
 def eig(tf: Ops, op: Forward, de: Term | None, dv: Term | None) -> Gradients:
     e, v = _with_vectors(tf, op, "compute_v")
-    middle = diagonal_matrix(tf, _or_zeros(tf, de, e))
+    middle = diagonal_matrix(tf, or_zeros(tf, de, e))
     if dv is not None and op.attrs["compute_v"]:
         stretch = real_part(tf, tf.sum(conj(tf, v) * dv, -2, keepDims=True))  # the vectors keep their length
         middle += _inverse_gaps(tf, e) * inner(tf, v, dv - v * stretch)
@@ -101,11 +98,11 @@ def eig(tf: Ops, op: Forward, de: Term | None, dv: Term | None) -> Gradients:
 @gradient("Svd", partial=True)
 def svd(tf: Ops, op: Forward, ds: Term | None, du: Term | None, dv: Term | None) -> Gradients:
     s, u, v = _with_vectors(tf, op, "compute_uv", full_matrices=False)
-    ds = real_part(tf, _or_zeros(tf, ds, s))
+    ds = real_part(tf, or_zeros(tf, ds, s))
     if not op.attrs["compute_uv"] or (du is None and dv is None):
         count = _count(tf, op.x)
         return outer(tf, u[..., :count] * ds[..., None, :], v[..., :count])
-    (u, du), (v, dv) = (_thin(tf, op, x, _or_zeros(tf, dx, x)) for x, dx in ((u, du), (v, dv)))
+    (u, du), (v, dv) = (_thin(tf, op, x, or_zeros(tf, dx, x)) for x, dx in ((u, du), (v, dv)))
     within_u, within_v = inner(tf, u, du), inner(tf, v, dv)
     turn_u, turn_v = (x - adjoint(tf, x) for x in (within_u, within_v))
     inverse = tf.math.divNoNan(s, s * s + _BROADENING)

@@ -8,7 +8,8 @@ from itertools import islice
 
 from tfjava_py._dtypes import DataType
 from tfjava_py._functions.concrete_function import ConcreteFunction
-from tfjava_py._gradients.building import Term, build, build_all, zeros_like
+from tfjava_py._functions.while_loop import common_shape
+from tfjava_py._gradients.building import Term, build, build_all
 from tfjava_py._gradients.carriers import Carrier
 from tfjava_py._gradients.copying import placeholder
 from tfjava_py._gradients.forward import Forward, is_differentiable
@@ -23,9 +24,9 @@ from tfjava_py._gradients.functions import (
 )
 from tfjava_py._gradients.in_graph import differentiate
 from tfjava_py._gradients.registry import Gradients, gradient
-from tfjava_py._gradients.sums import Gradient, dense, total
+from tfjava_py._gradients.sums import Gradient, or_zeros, total
 from tfjava_py._ir.node import Node, reachable
-from tfjava_py._ir.spec import Dims, Spec
+from tfjava_py._ir.spec import Spec
 from tfjava_py.op import Ops
 
 _ANY_SHAPE = _NO_LIMIT = -1
@@ -39,7 +40,7 @@ def while_(tf: Ops, op: Forward, *dys: Gradient | None) -> Gradients:
     carried, summed = sorted(active - fixed), sorted(active & fixed)
     parts = [[dy] if index in fixed and dy is not None else [] for index, dy in enumerate(dys)]
     if carried:
-        last = [_or_zeros(tf, dys[index], op.outputs[index]) for index in carried]
+        last = [or_zeros(tf, dys[index], op.outputs[index]) for index in carried]
         for index, dx in _Reversal(op, body, fixed, carried, summed).run(tf, last).items():
             parts[index].append(dx)
     return [total(tf, part) if part else None for part in parts]
@@ -56,7 +57,7 @@ class _Reversal:
         seeds = [placeholder(body.graph, arguments[index]._spec()) for index in carried]
         xs = [arguments[index] for index in carried + summed]
         dxs = differentiate(tf, [body.results[index] for index in carried], xs, seeds)
-        results = [_or_zeros(tf, dx, x) for dx, x in zip(dxs, xs[: len(carried)], strict=False)]
+        results = [or_zeros(tf, dx, x) for dx, x in zip(dxs, xs[: len(carried)], strict=False)]
         self._carriers: dict[int, Carrier] = {}
         for index, dx in zip(summed, dxs[len(carried) :], strict=True):
             if carrier := Carrier.of([dx]):
@@ -129,25 +130,15 @@ def _loop(tf: Ops, name: str, state: list[Term], cond: Formula, body: Formula) -
     return build_all(tf, op_type, state, output_shapes=[None] * len(state), **functions)
 
 
-def _or_zeros(tf: Ops, dx: Gradient | None, x: Term) -> Term:
-    return zeros_like(tf, x) if dx is None else dense(tf, dx)
-
-
 def _settled_body(tf: Ops, op: Forward) -> Trace:
     """The body, on shapes that hold at every step."""
     specs = [x._spec() for x in op.inputs]
     while True:
         body = Trace(tf.scope().env()._library, op.attrs["body"], specs, tf.scope()._prefix)
-        shapes = [_common(x.shape, y._spec().shape) for x, y in zip(specs, body.results, strict=True)]
+        shapes = [common_shape(x.shape, y._spec().shape) for x, y in zip(specs, body.results, strict=True)]
         if shapes == [spec.shape for spec in specs]:
             return body
         specs = [Spec(x.dtype, shape, contents=x.contents) for x, shape in zip(specs, shapes, strict=True)]
-
-
-def _common(first: Dims, later: Dims) -> Dims:
-    if first is None or later is None or len(first) != len(later):
-        return None
-    return tuple(a if a == b else None for a, b in zip(first, later, strict=True))
 
 
 def _is_fixed(body: Trace, index: int) -> bool:
