@@ -51,6 +51,8 @@ def test_settings_survive_a_configuration(activation, expected):
     ("misuse", "message"),
     [
         (lambda: Activation.create("step"), "no 'STEP'"),
+        (lambda: Activation.create(None), "a name or a configuration"),
+        (lambda: Activation.create({"name": 3}), "no '3'"),
         (lambda: Activation.create({}), "no 'name'"),
         (lambda: Activation.create({"name": "tanh", "beta": 1}), "beta"),
         (lambda: ReLU({"name": "elu"}), "not named 'relu'"),

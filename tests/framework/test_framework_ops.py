@@ -106,3 +106,8 @@ def test_utilities(tf):
 def test_misuse_is_named(misuse, message):
     with pytest.raises(IllegalArgumentException, match=message):
         misuse()
+
+
+def test_the_confusion_matrix_of_no_samples_is_empty():
+    nothing = np.zeros(0, np.int32)
+    assert np.asarray(FrameworkOps.create().math.confusionMatrix(nothing, nothing)).shape == (0, 0)

@@ -152,3 +152,9 @@ def test_smoothing_is_a_fraction():
 def test_every_node_of_a_loss_is_in_the_callers_scope(tf, graph):
     losses.BinaryCrossentropy().call(tf.withSubScope("loss"), Y, P, WEIGHTS)
     assert {operation.name().split("/")[0] for operation in graph.operations()} == {"loss"}
+
+
+def test_the_mean_of_a_large_batch_does_not_overflow_in_float16():
+    labels = np.ones((70_000, 1), np.float16)
+    mean = np.asarray(losses.MeanSquaredError().call(Ops.create(), labels, labels * 3))
+    assert (mean, mean.dtype) == (4, np.float16)

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from tests.support import fetch
 from tfjava_py import Graph, Session
-from tfjava_py.exceptions import IllegalArgumentException, TFInvalidArgumentException
+from tfjava_py.exceptions import IllegalArgumentException, IllegalStateException, TFInvalidArgumentException
 from tfjava_py.framework import metrics as m
 from tfjava_py.framework.metrics import AUCCurve, AUCSummationMethod
 from tfjava_py.framework.metrics.exceptions import NotBroadcastableException
@@ -92,6 +92,16 @@ def test_multi_label_auc_averages_the_columns(curve):
     metric = m.AUC(curve=curve, multiLabel=True, labelWeights=[1, 3])
     assert_allclose(measure(metric, labels, scores), np.average(columns, weights=[1, 3]), rtol=1e-5)
     assert metric.getNumLabels() == 2
+
+
+def test_a_multi_label_result_needs_the_number_of_labels(tf, session):
+    metric = m.AUC(multiLabel=True)
+    with pytest.raises(IllegalStateException, match="setNumLabels"):
+        metric.result(tf)
+    metric.setNumLabels(1)
+    result = metric.result(tf)
+    session.run(metric.updateState(tf, [[0], [1]], [[0.2], [0.8]], None))
+    assert fetch(session, result) == 1
 
 
 def test_a_mean_counts_the_elements_of_each_batch(tf, session):

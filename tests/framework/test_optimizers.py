@@ -270,3 +270,17 @@ def test_steps_leave_nothing_behind(tf, graph, session):
         assert memory_after(500) - before < 500 * 8
     finally:
         tracemalloc.stop()
+
+
+def test_variables_and_pairs_are_checked():
+    graph = Graph()
+    x = Ops.create(graph).withName("weight").variable(2.0)
+    optimizer, loss = GradientDescent(graph), x * x
+    for alone in (x, "weight"):
+        assert [pair.getVariable() for pair in optimizer.computeGradients(loss, alone)] == [x.asOutput()]
+    with pytest.raises(IllegalArgumentException, match="a variable or the name of one, but got 3"):
+        optimizer.minimize(loss, variables=[3])
+    with pytest.raises(IllegalArgumentException, match="GradAndVar, but got"):
+        optimizer.applyGradients([(loss, x)])
+    with pytest.raises(IllegalArgumentException, match="must be operands"):
+        optimizer.GradAndVar(None, x)

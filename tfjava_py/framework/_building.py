@@ -54,6 +54,11 @@ def cast(tf: Ops, value: Value | None, type: Type) -> Term:
     return x if x.dataType() is wanted else apply(tf, "Cast", x, DstT=wanted).output(0)
 
 
+def precise(tf: Ops, x: Term) -> Term:
+    """In float32, if it has only 16 bits."""
+    return cast(tf, x, DataType.DT_FLOAT) if x.dataType() in (DataType.DT_HALF, DataType.DT_BFLOAT16) else x
+
+
 def apply(tf: Ops, op_type: str, *inputs: Any, **attrs: Any) -> Any:
     """An operation by its type, for those that are chosen by name or have no wrapper."""
     return tf.scope().env()._apply(tf.scope(), op_type, op_type, inputs, attrs)

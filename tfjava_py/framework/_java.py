@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from functools import cache, wraps
 from numbers import Integral, Real
@@ -60,9 +60,12 @@ def overloaded(*patterns: str) -> Callable[[Callable[..., _R]], Callable[..., _R
 class Configured(JavaObject):
     """Shows itself as the call of its overloaded constructor."""
 
+    _given: Mapping[str, Any] = {}
+
     def __repr__(self) -> str:
-        given = getattr(self, "_given", {})
-        shown = (f"{name}={getattr(value, '__name__', None) or repr(value)}" for name, value in given.items())
+        shown = (
+            f"{name}={getattr(value, '__name__', None) or repr(value)}" for name, value in self._given.items()
+        )
         return f"{type(self).__name__}({', '.join(shown)})"
 
 

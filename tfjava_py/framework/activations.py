@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tfjava_py.framework._building import Term, Value, cast, formula, operand
+from tfjava_py.framework._building import Term, Value, apply, cast, formula, operand
 from tfjava_py.framework._java import Configured, JavaEnum, overloaded, require
 from tfjava_py.framework.op._nn import gelu
 from tfjava_py.op import Ops
@@ -41,6 +41,7 @@ class Activation(Configured):
         """The activation with this name, or of this configuration."""
         if isinstance(name, str):
             return Activations.of(name).getInstance()
+        require(isinstance(name, Mapping), f"Expected a name or a configuration, but got {name!r}")
         require("name" in name, f"The configuration {name} has no 'name'")
         return Activations.of(name["name"]).getInstance(name)
 
@@ -78,6 +79,14 @@ class _Plain(AbstractActivation):
     def call(self, tf: Ops, input: Value) -> Term:
         result: Term = getattr(self, self._METHOD or self.NAME)(tf, input)
         return result
+
+
+def _one_op(op_type: str) -> staticmethod[[Ops, Value], Term]:
+    def activation(tf: Ops, input: Value) -> Term:
+        result: Term = apply(tf, op_type, input).output(0)
+        return result
+
+    return staticmethod(activation)
 
 
 class ELU(AbstractActivation):
@@ -199,52 +208,12 @@ class HardSigmoid(_Plain):
         return tf.clipByValue(tf.math.add(tf.math.mul(input, 0.2), 0.5), 0, 1)
 
 
-class Exponential(_Plain):
-    NAME = "exponential"
-
-    @staticmethod
-    def exponential(tf: Ops, input: Value) -> Term:
-        return tf.math.exp(input)
-
-
 class Linear(_Plain):
     NAME = "linear"
 
     @staticmethod
     def linear(tf: Ops, input: Value) -> Term:
         return operand(tf, input)
-
-
-class SELU(_Plain):
-    NAME = "selu"
-
-    @staticmethod
-    def selu(tf: Ops, input: Value) -> Term:
-        return tf.nn.selu(input)
-
-
-class Sigmoid(_Plain):
-    NAME = "sigmoid"
-
-    @staticmethod
-    def sigmoid(tf: Ops, input: Value) -> Term:
-        return tf.math.sigmoid(input)
-
-
-class Softplus(_Plain):
-    NAME = "softplus"
-
-    @staticmethod
-    def softplus(tf: Ops, input: Value) -> Term:
-        return tf.math.softplus(input)
-
-
-class Softsign(_Plain):
-    NAME = "softsign"
-
-    @staticmethod
-    def softsign(tf: Ops, input: Value) -> Term:
-        return tf.nn.softsign(input)
 
 
 class Swish(_Plain):
@@ -255,12 +224,28 @@ class Swish(_Plain):
         return tf.math.mul(input, tf.math.sigmoid(input))
 
 
-class Tanh(_Plain):
-    NAME = "tanh"
+class Exponential(_Plain):
+    NAME, exponential = "exponential", _one_op("Exp")
 
-    @staticmethod
-    def tanh(tf: Ops, input: Value) -> Term:
-        return tf.math.tanh(input)
+
+class SELU(_Plain):
+    NAME, selu = "selu", _one_op("Selu")
+
+
+class Sigmoid(_Plain):
+    NAME, sigmoid = "sigmoid", _one_op("Sigmoid")
+
+
+class Softplus(_Plain):
+    NAME, softplus = "softplus", _one_op("Softplus")
+
+
+class Softsign(_Plain):
+    NAME, softsign = "softsign", _one_op("Softsign")
+
+
+class Tanh(_Plain):
+    NAME, tanh = "tanh", _one_op("Tanh")
 
 
 class Activations(JavaEnum):
@@ -280,7 +265,7 @@ class Activations(JavaEnum):
 
     @staticmethod
     def of(name: str) -> Activations:
-        return Activations.valueOf(name.upper())
+        return Activations.valueOf(str(name).upper())
 
     def getTensorFlowName(self) -> str:
         return str(self.value)

@@ -146,32 +146,22 @@ class RandomUniform(BaseInitializer):
             limits = (cast(tf, limit, type) for limit in (self._low, self._high))
             drawn: Term = apply(tf, "RandomUniformInt", dims, *limits, seed=self._seed).output(0)
             return drawn
-        return _draw(tf, "RandomUniform", dims, self._seed, type) * float(self._high - self._low) + float(
-            self._low
-        )
-
-
-class Mode(JavaEnum):
-    FAN_IN = auto()
-    FAN_OUT = auto()
-    FAN_AVG = auto()
-
-
-class Distribution(JavaEnum):
-    TRUNCATED_NORMAL = auto()
-    NORMAL = auto()
-    UNIFORM = auto()
-
-
-_Mode: TypeAlias = Mode
-_Distribution: TypeAlias = Distribution
+        width = float(self._high - self._low)
+        return _draw(tf, "RandomUniform", dims, self._seed, type) * width + float(self._low)
 
 
 class VarianceScaling(BaseInitializer):
     """Mean zero, and a variance of `scale` over the number of a unit's inputs, its outputs or their mean."""
 
-    Mode = Mode
-    Distribution = Distribution
+    class Mode(JavaEnum):
+        FAN_IN = auto()
+        FAN_OUT = auto()
+        FAN_AVG = auto()
+
+    class Distribution(JavaEnum):
+        TRUNCATED_NORMAL = auto()
+        NORMAL = auto()
+        UNIFORM = auto()
 
     SCALE_DEFAULT = 1.0
     MODE_DEFAULT = Mode.FAN_IN
@@ -182,8 +172,8 @@ class VarianceScaling(BaseInitializer):
         self,
         seed: int,
         scale: float = SCALE_DEFAULT,
-        mode: _Mode = MODE_DEFAULT,
-        distribution: _Distribution = DISTRIBUTION_DEFAULT,
+        mode: VarianceScaling.Mode = MODE_DEFAULT,
+        distribution: VarianceScaling.Distribution = DISTRIBUTION_DEFAULT,
     ) -> None:
         require(scale > 0, f"scale must be greater than 0, but is {scale}")
         self._seed, self._scale, self._mode, self._distribution = seed, scale, mode, distribution
@@ -191,36 +181,39 @@ class VarianceScaling(BaseInitializer):
     def call(self, tf: Ops, dims: _Dims, type: Type) -> Term:
         shape = ShapeUtils.getLongArray(tf.scope(), dims)
         inputs, outputs = _fans(shape)
-        fan = {Mode.FAN_IN: inputs, Mode.FAN_OUT: outputs, Mode.FAN_AVG: (inputs + outputs) / 2}[self._mode]
+        fan = {"FAN_IN": inputs, "FAN_OUT": outputs, "FAN_AVG": (inputs + outputs) / 2}[self._mode.name]
         deviation = math.sqrt(self._scale / max(1, fan))
         limit = math.sqrt(3) * deviation
         initializer = {
-            Distribution.TRUNCATED_NORMAL: TruncatedNormal(0, deviation / _TRUNCATED_DEVIATION, self._seed),
-            Distribution.NORMAL: RandomNormal(0, deviation, self._seed),
-            Distribution.UNIFORM: RandomUniform(-limit, limit, self._seed),
-        }[self._distribution]
+            "TRUNCATED_NORMAL": TruncatedNormal(0, deviation / _TRUNCATED_DEVIATION, self._seed),
+            "NORMAL": RandomNormal(0, deviation, self._seed),
+            "UNIFORM": RandomUniform(-limit, limit, self._seed),
+        }[self._distribution.name]
         return initializer.call(tf, shape, type)
 
 
 class _Preset(VarianceScaling):
-    SCALE = 1.0
-    _MODE = Mode.FAN_IN
+    _SCALE = 1.0
+    _MODE = VarianceScaling.Mode.FAN_IN
 
     @overloaded("[distribution] seed")
-    def __init__(self, seed: int, distribution: _Distribution = Distribution.TRUNCATED_NORMAL) -> None:
-        super().__init__(self.SCALE, self._MODE, distribution, seed)
+    def __init__(
+        self, seed: int, distribution: VarianceScaling.Distribution = VarianceScaling.DISTRIBUTION_DEFAULT
+    ) -> None:
+        super().__init__(self._SCALE, self._MODE, distribution, seed)
 
 
 class Glorot(_Preset):
     """A variance of 2 / (inputs + outputs)."""
 
-    _MODE = Mode.FAN_AVG
+    SCALE = 1.0
+    _MODE = VarianceScaling.Mode.FAN_AVG
 
 
 class He(_Preset):
     """A variance of 2 / inputs."""
 
-    SCALE = 2.0
+    SCALE = _SCALE = 2.0
 
 
 class LeCun(_Preset):

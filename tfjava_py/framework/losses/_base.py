@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import auto
 
 from tfjava_py.framework._alignment import leading
-from tfjava_py.framework._building import Term, Value, count, formula, operand, total
+from tfjava_py.framework._building import Term, Value, cast, count, formula, operand, precise, total
 from tfjava_py.framework._java import Configured, JavaEnum, overloaded
 from tfjava_py.op import Ops
 
@@ -46,7 +46,8 @@ class AbstractLoss(Loss):
             return losses
         if self.reduction is Reduction.SUM:
             return total(tf, losses)
-        return tf.math.divNoNan(total(tf, losses), count(tf, losses))
+        wide = precise(tf, losses)  # in float16, the sum or the count of a large batch would overflow
+        return cast(tf, tf.math.divNoNan(total(tf, wide), count(tf, wide)), losses.dataType())
 
     def getName(self) -> str:
         return self._name

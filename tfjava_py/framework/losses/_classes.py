@@ -86,7 +86,6 @@ class CosineSimilarity(AbstractLoss):
 
 class _Crossentropy(AbstractLoss):
     FROM_LOGITS_DEFAULT = False
-    LABEL_SMOOTHING_DEFAULT = 0.0
 
     def __init__(
         self, name: str | None, reduction: Reduction, from_logits: bool, smoothing: float = 0
@@ -102,12 +101,14 @@ class _Crossentropy(AbstractLoss):
 class BinaryCrossentropy(_Crossentropy):
     """For labels of 0 or 1, each with a probability or a logit."""
 
+    LABEL_SMOOTHING_DEFAULT = 0.0
+
     @overloaded("[name] [fromLogits [labelSmoothing]] [reduction]")
     def __init__(
         self,
         name: str | None = None,
         fromLogits: bool = False,
-        labelSmoothing: float = 0.0,
+        labelSmoothing: float = LABEL_SMOOTHING_DEFAULT,
         reduction: Reduction = Reduction.AUTO,
     ) -> None:
         super().__init__(name, reduction, fromLogits, labelSmoothing)
@@ -121,6 +122,7 @@ class BinaryCrossentropy(_Crossentropy):
 class CategoricalCrossentropy(_Crossentropy):
     """For one-hot labels."""
 
+    LABEL_SMOOTHING_DEFAULT = 0.0
     DEFAULT_AXIS = Losses.CHANNELS_LAST
 
     @overloaded("[name] [fromLogits [labelSmoothing]] [reduction [axis]]")
@@ -128,7 +130,7 @@ class CategoricalCrossentropy(_Crossentropy):
         self,
         name: str | None = None,
         fromLogits: bool = False,
-        labelSmoothing: float = 0.0,
+        labelSmoothing: float = LABEL_SMOOTHING_DEFAULT,
         reduction: Reduction = Reduction.AUTO,
         axis: int = DEFAULT_AXIS,
     ) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -21,18 +21,20 @@ Thresholds = float | Sequence[float]
 TP, FP, TN, FN = "TRUE_POSITIVES", "FALSE_POSITIVES", "TRUE_NEGATIVES", "FALSE_NEGATIVES"
 _LABEL_AND_PREDICTION = {TP: (True, True), FP: (False, True), TN: (False, False), FN: (True, False)}
 _BELOW_ALL = -1e10
+_THRESHOLD = 0.5
 
 
 def share(tf: Ops, part: Term, rest: Term) -> Term:
     return tf.math.divNoNan(part, part + rest)
 
 
+def accessors(cell: str) -> tuple[Callable[[Summing], Term | None], Callable[[Summing], str]]:
+    """The methods that give the variable of one count, and its name."""
+    return lambda self: self._sums.get(cell), lambda self: self.getVariableName(cell)
+
+
 class Thresholded(Summing):
     """Counts at each threshold. A prediction above it is positive, and so is a label other than 0."""
-
-    TRUE_POSITIVES, FALSE_POSITIVES, TRUE_NEGATIVES, FALSE_NEGATIVES = TP, FP, TN, FN
-    DEFAULT_THRESHOLD = 0.5
-    _SUMS: Sequence[str] = (TP, FP, TN, FN)
 
     def __init__(self, name: str | None, thresholds: Thresholds, seed: int, type: Type) -> None:
         super().__init__(name, seed, type)
@@ -41,30 +43,6 @@ class Thresholded(Summing):
 
     def getThresholds(self) -> list[np.float32]:
         return list(self._thresholds)
-
-    def getTruePositives(self) -> Term | None:
-        return self._sums.get(TP)
-
-    def getFalsePositives(self) -> Term | None:
-        return self._sums.get(FP)
-
-    def getTrueNegatives(self) -> Term | None:
-        return self._sums.get(TN)
-
-    def getFalseNegatives(self) -> Term | None:
-        return self._sums.get(FN)
-
-    def getTruePositivesName(self) -> str:
-        return self.getVariableName(TP)
-
-    def getFalsePositivesName(self) -> str:
-        return self.getVariableName(FP)
-
-    def getTrueNegativesName(self) -> str:
-        return self.getVariableName(TN)
-
-    def getFalseNegativesName(self) -> str:
-        return self.getVariableName(FN)
 
     def _compare(self, tf: Ops, labels: Term, predictions: Term, weights: Value | None) -> Mapping[str, Term]:
         labels, predictions = paired(tf, labels, probabilities(tf, predictions))
@@ -91,6 +69,7 @@ class Thresholded(Summing):
 
 class _Count(Thresholded):
     ACCUMULATOR = "accumulator"
+    DEFAULT_THRESHOLD = _THRESHOLD
     _SUMS = (ACCUMULATOR,)
     _CELL: ClassVar[str]
 
@@ -98,7 +77,7 @@ class _Count(Thresholded):
     def __init__(
         self,
         name: str | None = None,
-        thresholds: Thresholds = Thresholded.DEFAULT_THRESHOLD,
+        thresholds: Thresholds = DEFAULT_THRESHOLD,
         seed: int = 0,
         type: Type = TFloat32,
     ) -> None:
@@ -132,6 +111,10 @@ class FalseNegatives(_Count):
 
 class _Share(Thresholded):
     """Only a sample's `topK` highest predictions can be positive, and only the class `classId` counts."""
+
+    DEFAULT_THRESHOLD = _THRESHOLD
+    TRUE_POSITIVES = TP
+    getTruePositives, getTruePositivesName = accessors(TP)
 
     @overloaded("[name] [thresholds] [seed type]", "[name] [thresholds] topK classId [seed type]")
     def __init__(
@@ -171,12 +154,16 @@ class Precision(_Share):
     """The share of the positive predictions that are right."""
 
     _SUMS = (TP, FP)
+    FALSE_POSITIVES = FP
+    getFalsePositives, getFalsePositivesName = accessors(FP)
 
 
 class Recall(_Share):
     """The share of the positive labels that are found."""
 
     _SUMS = (TP, FN)
+    FALSE_NEGATIVES = FN
+    getFalseNegatives, getFalseNegativesName = accessors(FN)
 
 
 class MeanIoU(Summing):

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from tfjava_py import Operand
+from tfjava_py.exceptions import IllegalStateException
 from tfjava_py.framework._building import EPSILON, Term, Type, cast, checked, total
 from tfjava_py.framework._java import JavaEnum, overloaded, require
-from tfjava_py.framework.metrics._confusion import Thresholded, share
+from tfjava_py.framework.metrics._confusion import FN, FP, TN, TP, Thresholded, accessors, share
 from tfjava_py.ndarray import Shape
 from tfjava_py.op import Ops
 from tfjava_py.types import TFloat32
@@ -21,6 +22,12 @@ _NUM_THRESHOLDS = 200
 
 class _Curve(Thresholded):
     DEFAULT_NUM_THRESHOLDS = _NUM_THRESHOLDS
+    _SUMS = TRUE_POSITIVES, FALSE_POSITIVES, TRUE_NEGATIVES, FALSE_NEGATIVES = TP, FP, TN, FN
+
+    getTruePositives, getTruePositivesName = accessors(TP)
+    getFalsePositives, getFalsePositivesName = accessors(FP)
+    getTrueNegatives, getTrueNegativesName = accessors(TN)
+    getFalseNegatives, getFalseNegativesName = accessors(FN)
 
     def getNumThresholds(self) -> int:
         return self._thresholds.size
@@ -198,6 +205,13 @@ class AUC(_Curve):
         self._labels = numLabels
         if self._is_multi_label and numLabels is not None:
             self._shape = [self._thresholds.size, numLabels]
+
+    def result(self, tf: Ops, type: Type | None = None) -> Term:
+        if self._shape is None:
+            raise IllegalStateException(
+                "The number of labels is not known yet: call updateState or setNumLabels before result"
+            )
+        return super().result(tf, type)
 
     def _samples(self, tf: Ops, labels: Term, predictions: Term, weights: Term) -> list[Term]:
         if not self._is_multi_label:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,9 @@ def confusion_matrix(
     values = tf.onesLike(predictions) if weights is None else operand(tf, weights)
     require_compatible(weights=values, predictions=predictions)
     cells: Term = tf.stack([tf.reshape(cast(tf, x, TInt64), [-1]) for x in (labels, predictions)], axis=1)
-    size = tf.reduceMax(cells, [0, 1]) + 1 if numClasses is None else cast(tf, numClasses, TInt64)
+    if numClasses is None:
+        numClasses = tf.math.maximum(tf.reduceMax(cells, [0, 1]), -1) + 1  # 0 if there are no samples
+    size = cast(tf, numClasses, TInt64)
     cells = checked(
         tf, cells, (cells >= 0) & (cells < size), "labels and predictions must be in [0, numClasses)"
     )
@@ -124,7 +127,9 @@ def _contracted(tf: Ops, a: Term, axes: Any, b_axes: Any) -> tuple[list[int], li
     if isinstance(axes, int | np.integer):
         require(axes >= 0 and not 0 <= a.rank() < axes, f"Cannot sum over {axes} axes of {a}")
         return list(range(-axes, 0)), list(range(axes))
-    require(len(axes) == 2, f"Expected the axes of a and those of b, but got {axes}")
+    require(
+        isinstance(axes, Sized) and len(axes) == 2, f"Expected the axes of a and those of b, but got {axes}"
+    )
     return axis_list(axes[0]), axis_list(axes[1])
 
 

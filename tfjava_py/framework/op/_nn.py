@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import math
 
-from tfjava_py.framework._building import Term, Value, cast, formula, operand, require_compatible
+from tfjava_py.framework._building import Term, Value, cast, formula, operand, precise, require_compatible
 from tfjava_py.framework._java import require
 from tfjava_py.op import Ops
-from tfjava_py.types import TBfloat16, TFloat16, TFloat32
 
 
 @formula
@@ -34,7 +33,7 @@ def sigmoid_cross_entropy(tf: Ops, labels: Value, logits: Value) -> Term:
 def softmax_cross_entropy(tf: Ops, labels: Value, logits: Value, axis: int = -1) -> Term:
     """The cross-entropy of the labels and the softmax of the logits, along an axis."""
     logits = operand(tf, logits)
-    x = _precise(tf, logits)
+    x = precise(tf, logits)
     labels = cast(tf, labels, x.dataType())
     if x.rank() == 2 and axis in (1, -1):
         return cast(tf, tf.nn.softmaxCrossEntropyWithLogits(x, labels).loss(), logits.dataType())
@@ -52,13 +51,9 @@ def sparse_softmax_cross_entropy(tf: Ops, labels: Value, logits: Value) -> Term:
         logits.rank() < 0 or labels.shape().isCompatibleWith(logits.shape()[:-1]),
         f"The labels {labels.shape()} must be like the logits {logits.shape()} without the last size",
     )
-    x = _precise(tf, logits)
+    x = precise(tf, logits)
     if x.rank() == 2:
         return cast(tf, tf.nn.sparseSoftmaxCrossEntropyWithLogits(x, labels).loss(), logits.dataType())
     shape = tf.shape(x)
     rows = tf.nn.sparseSoftmaxCrossEntropyWithLogits(tf.reshape(x, [-1, shape[-1]]), tf.reshape(labels, [-1]))
     return cast(tf, tf.reshape(rows.loss(), shape[:-1]), logits.dataType())
-
-
-def _precise(tf: Ops, x: Term) -> Term:
-    return cast(tf, x, TFloat32) if x.type() in (TFloat16, TBfloat16) else x

@@ -41,12 +41,9 @@ class _Moments(BuiltIn):
         epsilon: float | None = None,
     ) -> None:
         epsilon = self.EPSILON_DEFAULT if epsilon is None else epsilon
-        super().__init__(
-            graph, name, learningRate=learningRate, betaOne=betaOne, betaTwo=betaTwo, epsilon=epsilon
-        )
+        super().__init__(graph, name, learningRate, beta1=betaOne, beta2=betaTwo, epsilon=epsilon)
         self._betas = {"beta1": np.float32(betaOne), "beta2": np.float32(betaTwo)}
         self._state = {"m": (self.FIRST_MOMENT, 0), "v": (self.SECOND_MOMENT, 0)}
-        self._inputs = {"lr": learningRate, "beta1": betaOne, "beta2": betaTwo, "epsilon": epsilon}
 
     def prepare(self, scopeName: str) -> Optional[Op]:
         self._inputs |= {f"{beta}_power": self._power(beta) for beta in self._POWERS}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
@@ -11,6 +12,7 @@ from tfjava_py import Graph, Operand, Output
 from tfjava_py._core.arithmetic import operators_in
 from tfjava_py._core.operand import Op
 from tfjava_py._gradients import IndexedSlices, dense, gradients
+from tfjava_py._gradients.sums import Gradient
 from tfjava_py._ir.node import reachable
 from tfjava_py._ir.op_def import op_def
 from tfjava_py.framework._building import Term, apply, cast
@@ -22,7 +24,6 @@ from tfjava_py.types import TFloat32
 from tfjava_py.util import Optional
 
 Rate = float | Operand[Any]
-Gradient = Operand[Any] | IndexedSlices
 _Variables = Sequence[Operand[Any] | str]
 
 
@@ -30,6 +31,10 @@ class GradAndVar:
     """A variable and its gradient."""
 
     def __init__(self, gradient: Gradient, variable: Term) -> None:
+        require(
+            isinstance(gradient, Operand | IndexedSlices) and isinstance(variable, Operand),
+            f"A gradient and its variable must be operands, but are {gradient!r} and {variable!r}",
+        )
         self._gradient, self._variable = gradient, variable.asOutput()
         self._dense: Output[Any] | None = None
 
@@ -101,8 +106,7 @@ class Optimizer(Configured):
             used = [self.graph._output(node.outputs[0]) for node in sorted(nodes, key=lambda node: node.id)]
             xs = list(filter(_variables.is_trainable, used))
         else:
-            named = (self.graph.outputOrThrow(x) if isinstance(x, str) else x.asOutput() for x in variables)
-            xs = list(map(_variables.trainable, dict.fromkeys(named)))
+            xs = list(map(_variables.trainable, dict.fromkeys(self._listed(variables))))
         found = gradients(Ops.create(self.graph).withSubScope("gradients"), [loss], xs)
         for x, gradient in zip(xs, found, strict=True):
             require(variables is None or gradient is not None, f"{loss} has no gradient for {x}")
@@ -111,6 +115,8 @@ class Optimizer(Configured):
     def applyGradients(self, gradsAndVars: Iterable[_GradAndVar], name: str | None = None) -> Op:
         """An op that computes all the gradients, and only then updates the variables."""
         pairs, name = list(gradsAndVars), name or f"{self.getOptimizerName()}-minimize"
+        for pair in pairs:
+            require(isinstance(pair, GradAndVar), f"Expected an Optimizer.GradAndVar, but got {pair!r}")
         require(pairs, "There is nothing to train: no variable has a gradient")
         self.createSlots([_variables.trainable(pair.getVariable()) for pair in pairs])
         computed = [x.values if isinstance(x := pair._gradient, IndexedSlices) else x for pair in pairs]
@@ -143,6 +149,15 @@ class Optimizer(Configured):
     def finish(self, updateOperations: list[Op], name: str) -> Op:
         return NoOp.create(self.graph.baseScope().withName(name).withControlDependencies(updateOperations))
 
+    def _listed(self, variables: _Variables) -> list[Output[Any]]:
+        given = (
+            [variables] if isinstance(variables, str) or not isinstance(variables, Iterable) else variables
+        )
+        named = [self.graph.outputOrThrow(x) if isinstance(x, str) else x for x in given]
+        for x in named:
+            require(isinstance(x, Operand), f"Expected a variable or the name of one, but got {x!r}")
+        return [x.asOutput() for x in named]
+
     def _apply_sparse(self, tf: Ops, gradient: IndexedSlices, variable: Output[Any]) -> Op:
         return self.applyDense(tf, dense(self.tf, gradient), variable)
 
@@ -160,17 +175,15 @@ class BuiltIn(Optimizer):
     """`Momentum` for `ApplyMomentum`, `ResourceSparseApplyMomentum` and the rest."""
     _state: Mapping[str, tuple[str, float]] = {}
     """The inputs that are slots, each with its name and initial value."""
-    _inputs: dict[str, Rate]
-    """The scalar inputs."""
     _attrs: Mapping[str, bool] = {}
 
-    def __init__(self, graph: Graph, name: str | None, **settings: Rate) -> None:
+    def __init__(self, graph: Graph, name: str | None, rate: Rate, **inputs: Rate) -> None:
+        """`inputs` are the op's other scalar inputs."""
         super().__init__(graph, name)
-        rate = settings["learningRate"]
         if isinstance(rate, Operand):
             graph.checkInput(rate)
             require(rate.rank() <= 0, f"The learning rate must be a scalar, but is {rate}")
-        self._settings, self._rate = settings, rate
+        self._inputs = {"lr": rate, **inputs}
         self._shared: dict[str, Term] = {}
 
     def getOptimizerName(self) -> str:
@@ -185,9 +198,12 @@ class BuiltIn(Optimizer):
         return self._update(opDependencies, "Apply", variable, grad=gradient, delta=gradient)
 
     def __str__(self) -> str:
-        return (
-            f"{type(self).__name__}{{{', '.join(f'{k}={_java_text(v)}' for k, v in self._settings.items())}}}"
-        )
+        built_in = next(cls for cls in type(self).__mro__ if "_NAME" in vars(cls))
+        _graph, _name, *parameters = inspect.signature(built_in).parameters.values()
+        settings = {each.name: each.default for each in parameters}
+        known = {**self._given, **self._inputs}  # the inputs have the epsilon that a None stands for
+        shown = (f"{name}={_java_text(known.get(name, default))}" for name, default in settings.items())
+        return f"{type(self).__name__}{{{', '.join(shown)}}}"
 
     def _apply_sparse(self, tf: Ops, gradient: IndexedSlices, variable: Output[Any]) -> Op:
         if not self._HAS_SPARSE_OP:

@@ -24,11 +24,10 @@ class GradientDescent(BuiltIn):
     def __init__(
         self, graph: Graph, name: str | None = None, learningRate: Rate = LEARNING_RATE_DEFAULT
     ) -> None:
-        super().__init__(graph, name, learningRate=learningRate)
-        self._inputs = {"alpha": learningRate}
+        super().__init__(graph, name, learningRate, alpha=learningRate)
 
     def _apply_sparse(self, tf: Ops, gradient: IndexedSlices, variable: Output[Any]) -> Op:
-        steps = gradient.values * self._scalar(self._rate, gradient.values.dataType())
+        steps = gradient.values * self._scalar(self._inputs["lr"], gradient.values.dataType())
         if _variables.is_resource(variable):
             return tf.resourceScatterSub(variable, gradient.indices, steps)
         return tf.scatterSub(variable, gradient.indices, steps, useLocking=True)
@@ -50,9 +49,8 @@ class Momentum(BuiltIn):
         momentum: float = MOMENTUM_DEFAULT,
         useNesterov: bool = NESTEROV_DEFAULT,
     ) -> None:
-        super().__init__(graph, name, learningRate=learningRate, momentum=momentum, useNesterov=useNesterov)
+        super().__init__(graph, name, learningRate, momentum=momentum)
         self._state = {"accum": (self.MOMENTUM, 0)}
-        self._inputs = {"lr": learningRate, "momentum": momentum}
         self._attrs = {"use_nesterov": useNesterov}
 
 
@@ -75,9 +73,8 @@ class AdaDelta(BuiltIn):
     ) -> None:
         if epsilon is None:
             epsilon = self.EPSILON_DEFAULT if name is None else 1e-8  # as in Java
-        super().__init__(graph, name, learningRate=learningRate, rho=rho, epsilon=epsilon)
+        super().__init__(graph, name, learningRate, rho=rho, epsilon=epsilon)
         self._state = {"accum": (self.ACCUMULATOR, 0), "accum_update": (self.ACCUMULATOR_UPDATE, 0)}
-        self._inputs = {"lr": learningRate, "rho": rho, "epsilon": epsilon}
 
 
 class AdaGrad(BuiltIn):
@@ -95,11 +92,8 @@ class AdaGrad(BuiltIn):
         initialAccumulatorValue: float = INITIAL_ACCUMULATOR_DEFAULT,
     ) -> None:
         _not_negative(initialAccumulatorValue=initialAccumulatorValue)
-        super().__init__(
-            graph, name, learningRate=learningRate, initialAccumulatorValue=initialAccumulatorValue
-        )
+        super().__init__(graph, name, learningRate)
         self._state = {"accum": (self.ACCUMULATOR, initialAccumulatorValue)}
-        self._inputs = {"lr": learningRate}
 
 
 class AdaGradDA(BuiltIn):
@@ -123,15 +117,14 @@ class AdaGradDA(BuiltIn):
         l1Strength: float = L1_STRENGTH_DEFAULT,
         l2Strength: float = L2_STRENGTH_DEFAULT,
     ) -> None:
-        initial, strengths = initialAccumulatorValue, {"l1Strength": l1Strength, "l2Strength": l2Strength}
+        initial = initialAccumulatorValue
         require(initial > 0, f"initialAccumulatorValue must be positive, but is {initial}")
-        _not_negative(**strengths)
-        super().__init__(graph, name, learningRate=learningRate, initialAccumulatorValue=initial, **strengths)
+        _not_negative(l1Strength=l1Strength, l2Strength=l2Strength)
+        super().__init__(graph, name, learningRate, l1=l1Strength, l2=l2Strength)
         self._state = {
             self.ACCUMULATOR: (self.ACCUMULATOR, 0),
             self.SQUARED_ACCUMULATOR: (self.SQUARED_ACCUMULATOR, initial),
         }
-        self._inputs = {"lr": learningRate, "l1": l1Strength, "l2": l2Strength}
 
     def prepare(self, scopeName: str) -> Optional[Op]:
         self._inputs["global_step"] = self._global("adagrad-da-global-step", np.int64(0)) + 1
@@ -171,22 +164,19 @@ class Ftrl(BuiltIn):
         l2ShrinkageRegularizationStrength: float = L2_SHRINKAGE_REGULARIZATION_STRENGTH_DEFAULT,
     ) -> None:
         require(learningRatePower <= 0, f"learningRatePower cannot be positive, but is {learningRatePower}")
-        amounts = {
-            "initialAccumulatorValue": initialAccumulatorValue,
-            "l1Strength": l1Strength,
-            "l2Strength": l2Strength,
-            "l2ShrinkageRegularizationStrength": l2ShrinkageRegularizationStrength,
-        }
-        _not_negative(**amounts)
+        initial, shrinkage = initialAccumulatorValue, l2ShrinkageRegularizationStrength
+        _not_negative(initialAccumulatorValue=initial, l1Strength=l1Strength, l2Strength=l2Strength)
+        _not_negative(l2ShrinkageRegularizationStrength=shrinkage)
         super().__init__(
-            graph, name, learningRate=learningRate, learningRatePower=learningRatePower, **amounts
+            graph,
+            name,
+            learningRate,
+            lr_power=learningRatePower,
+            l1=l1Strength,
+            l2=l2Strength,
+            l2_shrinkage=shrinkage,
         )
-        self._state = {
-            "accum": (self.ACCUMULATOR, initialAccumulatorValue),
-            "linear": (self.LINEAR_ACCUMULATOR, 0),
-        }
-        self._inputs = {"lr": learningRate, "lr_power": learningRatePower, "l1": l1Strength, "l2": l2Strength}
-        self._inputs["l2_shrinkage"] = l2ShrinkageRegularizationStrength
+        self._state = {"accum": (self.ACCUMULATOR, initial), "linear": (self.LINEAR_ACCUMULATOR, 0)}
 
 
 class RMSProp(BuiltIn):
@@ -211,17 +201,8 @@ class RMSProp(BuiltIn):
         epsilon: float = EPSILON_DEFAULT,
         centered: bool = CENTERED_DEFAULT,
     ) -> None:
-        super().__init__(
-            graph,
-            name,
-            learningRate=learningRate,
-            decay=decay,
-            momentum=momentum,
-            epsilon=epsilon,
-            centered=centered,
-        )
+        super().__init__(graph, name, learningRate, rho=decay, momentum=momentum, epsilon=epsilon)
         self._state = {"ms": (self.RMS, 1), "mom": (self.MOMENTUM, 0)}
-        self._inputs = {"lr": learningRate, "rho": decay, "momentum": momentum, "epsilon": epsilon}
         if centered:
             self._op, self._state = "CenteredRMSProp", {**self._state, "mg": (self.MG, 0)}
 
