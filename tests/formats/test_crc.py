@@ -1,10 +1,12 @@
 import numpy as np
 
-from tfjava_py._formats.crc import masked_crc, masked_crcs
+from tfjava_py._formats.crc import RunningCrc, masked_crc, masked_crcs
 
 
 def test_the_standard_check_value():
     assert masked_crc(b"123456789") == masked_crc(b"1234", bytearray(b"56"), memoryview(b"789")) == 0xC78AB0E5
+    running = RunningCrc()
+    assert [running.add(part) for part in (b"", b"1234", b"56789")][::2] == [0xA282EAD8, 0xC78AB0E5]
     assert masked_crcs([b"123456789", b""]).tolist() == [0xC78AB0E5, 0xA282EAD8]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from tfjava_py import proto
 from tfjava_py._dtypes import Array, DataType
-from tfjava_py._formats.crc import masked_crc
+from tfjava_py._formats.crc import RunningCrc, masked_crc
 from tfjava_py._formats.varint import decode_varint, encode_varint
 from tfjava_py._ir.tensor_proto import read_variant, write_variant
 from tfjava_py.exceptions import TensorFlowException, TFUnimplementedException
@@ -46,15 +46,15 @@ def decode(file: BufferedReader, size: int, dtype: DataType, shape: tuple[int, .
     return np.fromiter(items, object, count).reshape(shape), checksum
 
 
-def _check(*parts: bytes | Array) -> bytes:
-    return masked_crc(*parts).to_bytes(_CHECK_SIZE, "little")
+def _packed(checksum: int) -> bytes:
+    return checksum.to_bytes(_CHECK_SIZE, "little")
 
 
 def _encode_strings(strings: list[bytes]) -> tuple[bytes, int]:
     """The lengths are stored as varints, but checked as uint32."""
     lengths = list(map(len, strings))
     packed = np.array(lengths, "<u4")
-    rest = b"".join([_check(packed), *strings])
+    rest = b"".join([_packed(masked_crc(packed)), *strings])
     return b"".join([*map(encode_varint, lengths), rest]), masked_crc(packed, rest)
 
 
@@ -72,14 +72,14 @@ def _decode_strings(data: bytes, count: int) -> tuple[list[object], int]:
 
 def _encode_variants(items: list[object]) -> tuple[bytes, int]:
     """The lengths are stored as varints, but checked as uint64. Each check covers all before it."""
-    stored, checked = [], []
+    stored, crc = [], RunningCrc()
     for item in items:
         write_variant(item, message := proto.VariantTensorDataProto())
         data = message.SerializeToString()
-        checked += [len(data).to_bytes(8, "little"), data]
-        checked.append(_check(*checked))
-        stored += [encode_varint(len(data)), data, checked[-1]]
-    return b"".join(stored), masked_crc(*checked)
+        check = _packed(crc.add(len(data).to_bytes(8, "little") + data))
+        crc.add(check)
+        stored += [encode_varint(len(data)), data, check]
+    return b"".join(stored), crc.add(b"")
 
 
 def _decode_variants(data: bytes, count: int) -> tuple[list[object], int]:

@@ -28,6 +28,18 @@ def masked_crc(*parts: bytes | bytearray | memoryview | Array) -> int:
     return _masked(crc)
 
 
+class RunningCrc:
+    """The checksum of bytes that come a part at a time."""
+
+    def __init__(self) -> None:
+        self._crc = 0
+
+    def add(self, part: bytes) -> int:
+        """The checksum of all the parts so far."""
+        self._crc = google_crc32c.extend(self._crc, part)
+        return _masked(self._crc)
+
+
 def masked_crcs(records: list[bytes]) -> Array:
     """The checksum of each record, as uint32."""
     return _masked(np.fromiter(map(google_crc32c.value, records), np.uint32, len(records)))

@@ -78,6 +78,5 @@ class Mailbox(Blocking):
     def collect_any(self, preferred: Hashable, wait: Wait) -> Array:
         with self.changed:
             wait(self.changed, lambda: self._letters)
-            return self._letters.pop(preferred if preferred in self._letters else next(iter(self._letters)))[
-                0
-            ]
+            key = preferred if preferred in self._letters else next(iter(self._letters))
+            return self._letters.pop(key)[0]

@@ -20,6 +20,10 @@ _FREE = np.iinfo(np.intp).max
 
 
 class DenseTable(Table):
+    _size: int
+    _used: int
+    """How many buckets hold a key, or the mark of a deleted one."""
+
     def __init__(
         self,
         container: str,
@@ -46,7 +50,9 @@ class DenseTable(Table):
         buckets = len(self._keys)
         while self._size + len(keys) > buckets * self._max_load:
             buckets *= 2
-        if buckets > len(self._keys):
+        # A search for a missing key ends only at an empty bucket, and removing a key frees none.
+        is_clogged = self._used > self._size and buckets - self._used < buckets * (1 - self._max_load) / 4
+        if buckets > len(self._keys) or is_clogged:
             live = self._claims == _TAKEN
             self._rebuild(buckets, self._keys[live], self._values[live])
         rows = self._search(keys)
@@ -79,6 +85,7 @@ class DenseTable(Table):
             self._keys, self._values, self._size = keys.copy(), values.copy(), len(live)
             self._claims = np.full(count, _FREE)
             self._claims[live] = _TAKEN
+            self._used = count - self._count_empty(keys)
             if np.array_equal(self._search(keys[live]), live):
                 return
         self._rebuild(max(2 << count.bit_length(), 4), keys[live], values[live])  # they were not buckets
@@ -95,6 +102,9 @@ class DenseTable(Table):
     def _is_marker(self, keys: Array) -> Array:
         matches: Array = np.any([(keys == marker).all(1) for marker in self._markers], 0)
         return matches
+
+    def _count_empty(self, keys: Array) -> int:
+        return int(np.count_nonzero((keys == self._markers[0]).all(1)))
 
     def _first_buckets(self, keys: Array) -> Array:
         return self._hashes(keys).view(np.int64) & (len(self._keys) - 1)
@@ -128,7 +138,9 @@ class DenseTable(Table):
             pending = np.concatenate([pending[~won], before[won & (before != _FREE)]])
             steps[pending] += 1
             buckets[pending] = (buckets[pending] + steps[pending]) & (len(self._keys) - 1)
-        self._keys[buckets[placed]], self._claims[buckets[placed]] = keys[placed], _TAKEN
+        filled = buckets[placed]
+        self._used += self._count_empty(self._keys[filled])
+        self._keys[filled], self._claims[filled] = keys[placed], _TAKEN
         self._size += len(placed)
         return buckets.take(original)
 
@@ -136,7 +148,7 @@ class DenseTable(Table):
         self._keys = np.tile(self._markers[0], (buckets, 1))
         self._values = self.entries.blank_values(buckets)
         self._claims = np.full(buckets, _FREE)  # while keys are being placed, also the position of a claimant
-        self._size = 0
+        self._size = self._used = 0
         self._values[self._place(keys)] = values
 
     def _clear(self) -> None:

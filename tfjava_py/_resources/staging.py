@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import heapq
 import math
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -78,7 +79,9 @@ class MapStagingArea(Area):
 
     def __init__(self, container: str, name: str, settings: dict[str, Any]) -> None:
         super().__init__(container, name, settings)
-        self.whole = {}
+        self.whole = OrderedDict()  # a plain dict is slow to find its oldest key after removals
+        self._heap: list[int] = []
+        """The keys of `whole` and some that have left it, or nothing until the smallest is asked for."""
 
     def put(self, key: int, parts: dict[int, Array], wait: Wait) -> None:
         with self.changed:
@@ -96,6 +99,10 @@ class MapStagingArea(Area):
                 del self.incomplete[key]
             if self.whole.setdefault(key, parts) is not parts:  # the first tuple under a key stays
                 self._release(_bytes_of(parts.values()))
+            elif 0 < len(self._heap) <= 2 * len(self.whole):
+                heapq.heappush(self._heap, key)
+            else:
+                self._heap.clear()
 
     def peek(self, key: int, indices: Sequence[int], wait: Wait) -> Element:
         with self.changed:
@@ -120,5 +127,11 @@ class MapStagingArea(Area):
     def take_any(self, indices: Sequence[int], wait: Wait, *, smallest: bool) -> tuple[int, Element]:
         with self.changed:
             wait(self.changed, lambda: self.whole)
-            key = min(self.whole) if smallest else next(iter(self.whole))
+            key = self._smallest() if smallest else next(iter(self.whole))
             return key, self.take(key, indices, wait)
+
+    def _smallest(self) -> int:
+        self._heap = self._heap or sorted(self.whole)
+        while self._heap[0] not in self.whole:
+            heapq.heappop(self._heap)
+        return self._heap[0]

@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tfjava_py._dtypes import DataType
+from tfjava_py._resources.staging import MapStagingArea
 from tfjava_py.exceptions import TFInvalidArgumentException, TFResourceExhaustedException
 
 INT = DataType.DT_INT32
@@ -51,3 +54,24 @@ def test_a_tuple_arrives_and_leaves_in_parts(bench):
         bench("MapPeek", key, [1, 0], **TWO)
     assert bench("MapUnstage", key, [0], **ONE) == [10]
     assert bench("MapSize", **TWO) == [0]
+
+
+@given(st.lists(st.tuples(st.sampled_from(["put", "put", "take", "smallest", "clear"]), st.integers(0, 6))))
+def test_the_smallest_key_is_found_whatever_came_and_went(changes):
+    def wait(condition, ready):
+        assert ready()
+
+    area, keys = MapStagingArea("", "area", {**ONE, "capacity": 0, "memory_limit": 0}), set()
+    for kind, key in changes:
+        if kind == "put":
+            area.put(key, {0: np.array(key)}, wait)
+            keys.add(key)
+        elif kind == "take" and key in keys:
+            area.take(key, [0], wait)
+            keys.remove(key)
+        elif kind == "smallest" and keys:
+            assert area.take_any([0], wait, smallest=True) == (min(keys), [min(keys)])
+            keys.remove(min(keys))
+        elif kind == "clear":
+            area.clear()
+            keys.clear()

@@ -114,3 +114,16 @@ def test_tables_are_shared_by_name():
     assert [s.list(s.LookupTableSizeV2(table)) for table in (second, private)] == [1, 0]
     with pytest.raises(TFInvalidArgumentException, match="maps string to int32, not int64 to int64"):
         s.run(s.MutableHashTableV2(shared_name="t", **NUMBERS))
+
+
+def test_removed_keys_do_not_use_up_the_empty_buckets():
+    s = Stateful()
+    table, keys = dense(s, 64), s.tf.placeholder(TInt64)
+    steps = s.LookupTableInsertV2(table, keys, keys), s.LookupTableRemoveV2(table, keys)
+    s.run(s.LookupTableInsertV2(table, np.int64(1000), np.int64(5)))
+    for start in range(0, 200, 2):
+        for step in steps:
+            s.session.runner().feed(keys, np.arange(start, start + 2, dtype=np.int64)).addTarget(step).run()
+    buckets = s.get(s.LookupTableExportV2(table, **BUCKETS)[0]).ravel().tolist()
+    assert (len(buckets), set(buckets) - {-8}) == (64, {-7, 1000})
+    assert s.list(s.LookupTableFindV2(table, np.array([1000, 3], np.int64), MISSING)) == [5, -1]

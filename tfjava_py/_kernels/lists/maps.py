@@ -2,37 +2,82 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Sequence
+from itertools import count
+from operator import attrgetter
 
 import attrs
 
 from tfjava_py._kernels import Array, DataType, Kernel, kernel, plain_kernel, require
 from tfjava_py._kernels.context import handle
 from tfjava_py._kernels.lists import elements
+from tfjava_py._kernels.lists.vector import Vector
 from tfjava_py._kernels.shapes import scalar_shape, unknown
 from tfjava_py._kernels.state.access import opened
 from tfjava_py.exceptions import TFInvalidArgumentException
 
+_BUCKET_SIZE = 16  # entries on average, beyond which a map gets more buckets
+_ages = count()
+
+
+@attrs.frozen(eq=False)
+class _Entry:
+    age: int
+    key: Array
+    value: Array
+
 
 @attrs.frozen(eq=False)
 class TensorMap:
-    entries: Mapping[Hashable, tuple[Array, Array]]
-    """Each key and its value, by the key's `_identity`."""
+    """Never changed once made. A changed copy shares all but one bucket with it."""
 
-    def add(self, other: object) -> TensorMap:
-        sums = dict(self.entries)
-        for identity, (key, value) in opened(other, TensorMap).entries.items():
-            sums[identity] = key, elements.add(sums[identity][1], value) if identity in sums else value
-        return TensorMap(sums)
+    buckets: Vector[dict[Hashable, _Entry]]
+    """The entries by their keys' `_identity`, whose hash chooses the bucket."""
+    size: int
 
-    def zeros_like(self) -> TensorMap:
-        return TensorMap({})
+    @staticmethod
+    def of(entries: Sequence[_Entry]) -> TensorMap:
+        buckets: list[dict[Hashable, _Entry]] = [{} for _ in range(4 * len(entries) // _BUCKET_SIZE + 1)]
+        for entry in entries:
+            identity = _identity(entry.key)
+            buckets[hash(identity) % len(buckets)][identity] = entry
+        return TensorMap(Vector.of(buckets), len(entries))
+
+    def entries(self) -> list[_Entry]:
+        """The oldest first, so that the order does not hang on hashes."""
+        entries = [entry for bucket in filter(None, self.buckets.to_list()) for entry in bucket.values()]
+        return sorted(entries, key=attrgetter("age"))
+
+    def find(self, key: Array) -> _Entry | None:
+        identity = _identity(key)
+        return (self.buckets.get(hash(identity) % self.buckets.size) or {}).get(identity)
 
     def value_of(self, key: Array) -> Array:
-        entry = self.entries.get(_identity(key))
-        if entry is None:
+        if (entry := self.find(key)) is None:
             raise TFInvalidArgumentException(f"The map has no key {key}")
-        return entry[1]
+        return entry.value
+
+    def set(self, key: Array, value: Array | None) -> TensorMap:
+        """A copy in which the key has this value or, for None, is gone."""
+        identity = _identity(key)
+        index = hash(identity) % self.buckets.size
+        bucket = dict(self.buckets.get(index) or ())
+        old = bucket.pop(identity, None)
+        if value is not None:
+            bucket[identity] = _Entry(old.age if old else next(_ages), key, value)
+        changed = TensorMap(self.buckets.set(index, bucket), self.size + (value is not None) - bool(old))
+        return TensorMap.of(changed.entries()) if changed.size > _BUCKET_SIZE * self.buckets.size else changed
+
+    def add(self, other: object) -> TensorMap:
+        """It costs what the smaller holds, as the gradient of each lookup is a map of one entry."""
+        sums, smaller = sorted((self, opened(other, TensorMap)), key=lambda x: -x.size)
+        for entry in smaller.entries():
+            found = sums.find(entry.key)
+            sums = sums.set(entry.key, elements.add(found.value, entry.value) if found else entry.value)
+        return sums
+
+    def zeros_like(self) -> TensorMap:
+        return TensorMap.of([])
 
 
 def _identity(key: Array) -> Hashable:
@@ -42,25 +87,25 @@ def _identity(key: Array) -> Hashable:
 @plain_kernel("EmptyTensorMap", shape=scalar_shape)
 def empty_map() -> Array:
     """A map with no entries."""
-    return handle(TensorMap({}))
+    return handle(TensorMap.of([]))
 
 
 @plain_kernel("TensorMapSize", shape=scalar_shape, fresh=True)
 def size(input_handle: Array) -> int:
     """The number of entries in a map."""
-    return len(opened(input_handle, TensorMap).entries)
+    return opened(input_handle, TensorMap).size
 
 
 @plain_kernel("TensorMapHasKey", shape=scalar_shape, fresh=True)
 def has_key(input_handle: Array, key: Array) -> bool:
     """Whether a map has this key."""
-    return _identity(key) in opened(input_handle, TensorMap).entries
+    return opened(input_handle, TensorMap).find(key) is not None
 
 
 @plain_kernel("TensorMapInsert", shape=scalar_shape)
 def insert(input_handle: Array, key: Array, value: Array) -> Array:
     """A map in which `key` has this value."""
-    return handle(TensorMap({**opened(input_handle, TensorMap).entries, _identity(key): (key, value)}))
+    return handle(opened(input_handle, TensorMap).set(key, value))
 
 
 @plain_kernel("TensorMapErase", shape=scalar_shape)
@@ -68,9 +113,7 @@ def erase(input_handle: Array, key: Array) -> Array:
     """A map without `key`, which it must have."""
     found = opened(input_handle, TensorMap)
     found.value_of(key)
-    entries = dict(found.entries)
-    del entries[_identity(key)]
-    return handle(TensorMap(entries))
+    return handle(found.set(key, None))
 
 
 def _of_type(tensor: Array, dtype: DataType) -> Array:
@@ -90,7 +133,7 @@ def stack_keys(*, key_dtype: DataType) -> Kernel:
     """The keys of a map along a new first axis."""
 
     def stack(input_handle: Array) -> Array:
-        keys = [_of_type(key, key_dtype) for key, _ in opened(input_handle, TensorMap).entries.values()]
+        keys = [_of_type(entry.key, key_dtype) for entry in opened(input_handle, TensorMap).entries()]
         require(keys, "The map is empty, so the shape of its keys is not known")
         return elements.stacked(keys, None, key_dtype)
 
