@@ -2,7 +2,7 @@ import pytest
 
 from tfjava_py import Graph, Session, proto
 from tfjava_py._formats.tfrecord import read_records
-from tfjava_py.exceptions import IllegalArgumentException, IllegalStateException
+from tfjava_py.exceptions import IllegalArgumentException, IllegalStateException, TensorFlowException
 from tfjava_py.op import Ops
 from tfjava_py.tensorboard import FileWriter
 
@@ -27,5 +27,12 @@ def test_misuse(tmp_path):
             writer.addSummary(0.5, 1)
         with pytest.raises(IllegalArgumentException, match="one real number"):
             writer.addScalar("a", [1, 2], 1)
+        with pytest.raises(IllegalArgumentException, match="A tag is a string"):
+            writer.addScalar(0.5, "a", 1)
+        for step in (1.5, None, 2**63, [1, 2]):
+            with pytest.raises(IllegalArgumentException, match="A step is one integer"):
+                writer.addScalar("a", 1, step)
+    with pytest.raises(TensorFlowException, match="Cannot write events in"):
+        FileWriter(next(tmp_path.iterdir()))
     with pytest.raises(IllegalStateException, match="closed"):
         writer.addScalar("a", 1, 1)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import os
 from typing import Any, Self
 
@@ -11,6 +10,8 @@ import numpy as np
 from tfjava_py import proto
 from tfjava_py._core.graph import Graph
 from tfjava_py._formats.events import EventFile, new_event_path
+from tfjava_py._formats.paths import path_text
+from tfjava_py._saved_model.layout import file_errors
 from tfjava_py.exceptions import IllegalArgumentException
 from tfjava_py.proto._parse import MessageSource, parse
 
@@ -21,7 +22,9 @@ class FileWriter:
     """A new event file in `logdir`, which is made if need be. Nothing is held back, so there is no flush."""
 
     def __init__(self, logdir: str | os.PathLike[str], graph: Graph | MessageSource | None = None) -> None:
-        self._file = EventFile(new_event_path(os.fspath(logdir)))
+        folder = path_text(os.curdir if logdir == "" else logdir)
+        with file_errors(f"write events in '{folder}'"):
+            self._file = EventFile(new_event_path(folder))
         if graph is not None:
             self.addGraph(graph)
 
@@ -35,10 +38,12 @@ class FileWriter:
                     "fetch the result of a summary op, or call addScalar"
                 )
             summary = array.item()
-        self._file.add(operator.index(step), summary=parse(proto.Summary, summary, "the summary"))
+        self._add(_step_number(step), summary=parse(proto.Summary, summary, "the summary"))
 
     def addScalar(self, tag: str, value: Any, step: int) -> None:
         """Record a number that was computed outside the graph, or a scalar tensor."""
+        if not isinstance(tag, str):
+            raise IllegalArgumentException(f"A tag is a string, but got {tag!r}")
         array = np.asarray(value)
         if array.size != 1 or array.dtype.kind in "OSUc":
             raise IllegalArgumentException(f"'{tag}' must be one real number, but is {value!r}")
@@ -50,7 +55,7 @@ class FileWriter:
         message = (
             graph.toGraphDef() if isinstance(graph, Graph) else parse(proto.GraphDef, graph, "the graph")
         )
-        self._file.add(0, graph_def=message.SerializeToString())
+        self._add(0, graph_def=message.SerializeToString())
 
     def close(self) -> None:
         self._file.close()
@@ -60,3 +65,14 @@ class FileWriter:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _add(self, step: int, **what: object) -> None:
+        with file_errors(f"write '{self._file.path}'"):
+            self._file.add(step, **what)
+
+
+def _step_number(step: Any) -> int:
+    array = np.asarray(step)
+    if array.size != 1 or array.dtype.kind not in "iub" or array.item() >= 2**63:
+        raise IllegalArgumentException(f"A step is one integer that fits int64, but got {step!r}")
+    return int(array.item())

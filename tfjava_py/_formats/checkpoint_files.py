@@ -23,7 +23,8 @@ def open_checkpoint(prefix: str, guard: Guard = str) -> Checkpoint:
         found = [
             path.removesuffix(".index") for depth in ("", "*") for path in _matches(prefix, depth, "*.index")
         ]
-        hint = f"; did you mean '{max(found)}'?" if found else ""
+        latest = max(found, key=lambda path: (len(path), path), default=None)  # step 10 comes after step 9
+        hint = f"; did you mean '{latest}'?" if latest else ""
         raise TensorFlowException(f"'{prefix}' is a folder, not the prefix of a checkpoint{hint}")
     files = [prefix] if os.path.exists(prefix) else _matches(folder, pattern)
     if not files:

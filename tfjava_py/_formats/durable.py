@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 
 @contextmanager
@@ -35,18 +35,17 @@ def scratch_folder(path: str) -> Iterator[str]:
 @contextmanager
 def locked(folder: str) -> Iterator[None]:
     """Keep other threads and processes waiting, where the file system has locks."""
-    descriptor = None
-    try:
+    with ExitStack() as stack:
         if sys.platform != "win32":
             import fcntl
 
             with suppress(OSError):
                 descriptor = os.open(folder, os.O_RDONLY)
+                stack.callback(os.close, descriptor)
                 fcntl.flock(descriptor, fcntl.LOCK_EX)
+                # Closing is not enough: a process that was forked meanwhile would keep the lock.
+                stack.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)
         yield
-    finally:
-        if descriptor is not None:
-            os.close(descriptor)
 
 
 def put(source: str, target: str) -> None:
@@ -85,7 +84,7 @@ def remove(path: str) -> None:
 
 
 def exchange(first: str, second: str) -> bool:
-    """Swap two folders in one step, and say whether the system could."""
+    """Swap two folders, files or links in one step, and say whether the system could."""
     import ctypes
 
     if sys.platform not in ("linux", "darwin"):

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextvars import ContextVar
 from pathlib import PurePath
 
+from tfjava_py._formats.paths import check_local
 from tfjava_py._ir.node import Imported, Origin
 from tfjava_py.exceptions import TFPermissionDeniedException
 
@@ -31,6 +32,7 @@ class FileAccess:
         return any(map(real.is_relative_to, places)) and not _has_detour(path)
 
     def check(self, path: str, origin: Origin, *, write: bool) -> None:
+        check_local(path)
         if not self.permits(path, origin, write=write):
             real = os.path.realpath(path)
             folder = real if os.path.isdir(real) else os.path.dirname(real)

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 from tfjava_py import proto
 from tfjava_py._dtypes import DataType
+from tfjava_py._formats.paths import local_path
 from tfjava_py._formats.recognition import check_file
 from tfjava_py._ir.node import Node
 from tfjava_py._ir.operator import constant_value
@@ -56,7 +57,7 @@ def vocabularies(nodes: Iterable[Node]) -> dict[str, str]:
             while source.type in ("Identity", "PlaceholderWithDefault"):
                 source = source.inputs[0].node
             if source.type == "Const":
-                paths[source.name] = os.fsdecode(constant_value(source.operator).item())
+                paths[source.name] = local_path(constant_value(source.operator).item())
     return paths
 
 

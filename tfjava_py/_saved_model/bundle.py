@@ -11,11 +11,12 @@ from tfjava_py._core.operand import Literal
 from tfjava_py._core.result import Result
 from tfjava_py._core.scope import spread_arguments
 from tfjava_py._core.session import Session
+from tfjava_py._formats.paths import PathLike, path_text
 from tfjava_py._functions.signature import Signature
 from tfjava_py._functions.tensor_function import SessionFunction
 from tfjava_py._saved_model import layout
 from tfjava_py._saved_model.loading import fill
-from tfjava_py._saved_model.stored import PathLike, StoredModel, open_model, path_text
+from tfjava_py._saved_model.stored import StoredModel, open_model
 from tfjava_py.exceptions import (
     IllegalArgumentException,
     IllegalStateException,
@@ -94,6 +95,8 @@ class Exporter(_Tagged):
         self._signatures: dict[str, Signature] = {}
 
     def withSession(self, session: Session) -> Self:
+        if not isinstance(session, Session):
+            raise IllegalArgumentException(f"Expected a Session, but got {session!r}")
         if self._session not in (None, session):
             raise IllegalStateException("This exporter already has a different session")
         self._session = session

@@ -12,12 +12,12 @@ from tfjava_py._formats.bundle_merge import merge
 from tfjava_py._formats.checkpoint import Checkpoint
 from tfjava_py._formats.checkpoint_files import open_checkpoint
 from tfjava_py._formats.durable import workspace
+from tfjava_py._formats.paths import PathLike, path_text
 from tfjava_py._ir.node import Node, ancestors
 from tfjava_py._ir.spec import compatible, show_dims
 from tfjava_py._saved_model.layout import file_errors
 from tfjava_py._saved_model.saver import LooseNodes, build_saver, checkpoint_keys
 from tfjava_py._saved_model.state import VARIABLES, Saver, provenance, setup_nodes, state_beyond
-from tfjava_py._saved_model.stored import PathLike, path_text
 from tfjava_py.exceptions import TFInvalidArgumentException
 
 

@@ -16,6 +16,7 @@ from tfjava_py._ir.tensor_proto import write_shape
 from tfjava_py._saved_model import layout
 from tfjava_py._saved_model.assets import vocabularies, write_assets
 from tfjava_py._saved_model.checkpoints import write_checkpoint
+from tfjava_py._saved_model.replacing import replacing
 from tfjava_py._saved_model.saver import LooseNodes, build_saver, contents
 from tfjava_py._saved_model.state import Saver, provenance, serves, setup_nodes, state_beyond
 from tfjava_py.exceptions import TFResourceExhaustedException
@@ -48,7 +49,7 @@ def export(session: Session, folder: str, tags: Iterable[str], signatures: Colle
     def check(node_name: str, path: str) -> None:
         session._runtime.files.check(path, graph._ir.nodes[node_name].origin, write=False)
 
-    with layout.file_errors(f"export to '{folder}'"), layout.replacing(folder) as new:
+    with layout.file_errors(f"export to '{folder}'"), replacing(folder) as new:
         write_assets(meta_graph, vocabularies(ancestors(init_ops)) | model.assets, new, check)
         with open(os.path.join(new, layout.GRAPH_FILES[0]), "wb") as file:
             file.write(_serialized(message))

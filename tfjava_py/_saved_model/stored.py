@@ -8,22 +8,20 @@ import os
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
 
 import attrs
 from google.protobuf.message import DecodeError
 
 from tfjava_py import proto
 from tfjava_py._core.graph import Graph
+from tfjava_py._formats.paths import PathLike, path_text
 from tfjava_py._formats.recognition import KERAS_ADVICE, check_not_foreign
 from tfjava_py._functions.signature import Signature
 from tfjava_py._ir.node import Imported
 from tfjava_py._saved_model import layout
 from tfjava_py._saved_model.assets import asset_paths, located_assets
-from tfjava_py.exceptions import IllegalArgumentException, RuntimeException, TensorFlowException
+from tfjava_py.exceptions import RuntimeException, TensorFlowException
 from tfjava_py.proto._parse import M, parse_text
-
-PathLike: TypeAlias = str | os.PathLike[str]
 
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _MOST_HINTS = 5
@@ -95,13 +93,6 @@ def open_model(path: PathLike, tags: Collection[str] | None = None) -> StoredMod
                 raise TensorFlowException(f"'{path}' is not a GraphDef, or one without nodes{hint}")
             return StoredModel(path, None, proto.MetaGraphDef(graph_def=graph), [])
         return _open_saved_model(os.path.dirname(path) or "." if os.path.isfile(path) else path, tags)
-
-
-def path_text(path: PathLike) -> str:
-    text = os.fsdecode(path) if isinstance(path, str | bytes | os.PathLike) else ""
-    if not text or "\0" in text:
-        raise IllegalArgumentException(f"Expected a path, but got {path!r}")
-    return text
 
 
 def _open_saved_model(folder: str, tags: Collection[str] | None) -> StoredModel:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
 import numpy as np
 
 from tfjava_py._formats.checkpoint import Checkpoint
 from tfjava_py._formats.checkpoint_files import open_checkpoint
+from tfjava_py._formats.paths import local_path
 from tfjava_py._formats.regions import Region
 from tfjava_py._kernels import Array, Context, DataType, Dims, Kernel, Spec, check_indices, kernel, require
 from tfjava_py._kernels.checkpoint.saving import check_lists
@@ -15,7 +14,7 @@ from tfjava_py._kernels.shapes import ranked
 
 
 def _open(path: Array, context: Context) -> Checkpoint:
-    return open_checkpoint(os.fsdecode(path.item()), context.path)
+    return open_checkpoint(local_path(path.item()), context.path)
 
 
 def _slice_shape(text: bytes) -> Dims:

@@ -11,6 +11,7 @@ from tfjava_py._formats.bundle_merge import merge
 from tfjava_py._formats.checkpoint import Piece, shown
 from tfjava_py._formats.durable import put, workspace
 from tfjava_py._formats.old_checkpoint import encode_old_checkpoint
+from tfjava_py._formats.paths import local_path
 from tfjava_py._formats.regions import Region
 from tfjava_py._kernels import Array, Context, DataType, Dims, Kernel, Spec, kernel, require
 from tfjava_py._kernels.shapes import pattern, ranked
@@ -36,7 +37,7 @@ def _save_slices_shape(path: Spec, names: Spec, slices: Spec, data: list[Spec]) 
 
 def _writable(path: bytes, context: Context) -> str:
     """Files are only ever renamed into place, so the folder is all that needs allowing."""
-    text = os.fsdecode(path)
+    text = local_path(path)
     require(text, "The path of a checkpoint must not be empty")
     context.path(os.path.dirname(text) or ".", write=True)
     return text
@@ -75,10 +76,8 @@ def save_slices(*, T: tuple[DataType, ...], context: Context) -> Kernel:
     """Write named tensors, or slices of larger ones, to one file of the older checkpoint format."""
 
     def save(filename: Array, names: Array, slices: Sequence[bytes], arrays: list[Array]) -> None:
-        path, data = (
-            _writable(filename.item(), context),
-            encode_old_checkpoint(_pieces(names, slices, arrays, T)),
-        )
+        path = _writable(filename.item(), context)
+        data = encode_old_checkpoint(_pieces(names, slices, arrays, T))
         with workspace(path) as scratch:
             with open(part := os.path.join(scratch, "part"), "wb") as file:
                 file.write(data)

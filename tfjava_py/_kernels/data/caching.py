@@ -11,6 +11,7 @@ import attrs
 
 from tfjava_py._formats.bundle import Bundle, data_path, index_path, write_bundle
 from tfjava_py._formats.checkpoint import Piece
+from tfjava_py._formats.paths import local_path
 from tfjava_py._formats.regions import Region
 from tfjava_py._kernels import Array, Context, plain_kernel
 from tfjava_py._kernels.context import handle
@@ -106,7 +107,7 @@ def cached(input_dataset: Dataset, filename: bytes, context: Context, cache: Arr
 
     def run() -> Iterable[Item]:
         if filename:
-            return _from_files(input_dataset, os.fsdecode(filename), context)
+            return _from_files(input_dataset, local_path(filename), context)
         return _remembering(input_dataset, memory) if memory.elements is None else memory.elements
 
     source = input_dataset

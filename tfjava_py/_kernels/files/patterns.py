@@ -6,12 +6,13 @@ import glob
 import os
 import re
 
+from tfjava_py._formats.paths import FILE_SCHEME, local_path
 from tfjava_py._kernels import Context, Dims, Kernel, Spec, kernel, require
 
 
 def matching_files(context: Context, pattern: bytes | str) -> list[str]:
     """The sorted matches of a shell pattern, if the node may read them. A backslash makes a sign literal."""
-    text = os.fsdecode(pattern)
+    text = local_path(pattern)
     if re.match(r"[^/]*[*?[]", text):
         text = os.path.join(os.curdir, text)  # as TensorFlow names such matches
     if os.sep == "/":
@@ -31,6 +32,9 @@ def _matches_shape(pattern: Spec) -> Dims:
 @kernel("MatchingFiles", shape=_matches_shape, fresh=True)
 def find_files(*, context: Context) -> Kernel:
     """The sorted names of the files that match one or more shell patterns."""
-    return lambda patterns: sorted(
-        os.fsencode(path) for pattern in patterns.flat for path in matching_files(context, pattern)
-    )
+
+    def names(pattern: bytes) -> list[bytes]:
+        scheme = FILE_SCHEME if os.fsdecode(pattern).startswith(FILE_SCHEME) else ""
+        return [os.fsencode(scheme + path) for path in matching_files(context, pattern)]
+
+    return lambda patterns: sorted(name for pattern in patterns.flat for name in names(pattern))
