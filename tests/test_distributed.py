@@ -188,3 +188,14 @@ def test_a_worker_may_die_on_the_way(linear, client, tmp_path):
     assert np.array_equal(client.compute(y.map_blocks(fatal_once, meta=y._meta)).result(60), X @ W)
     assert (tmp_path / "died").exists()
     client.wait_for_workers(2, 60)  # its successor must be up before the cluster closes
+
+
+def test_strings_keep_their_trailing_nuls(tf, export):
+    x = tf.placeholder(TString, shape=Shape.of(-1))
+    model = export({"x": x}, {"y": tf.strings.stringLength(x)})
+    for rows in ([b"a\0\0", b"b"], ["a\0\0", "b"]):
+        assert predict(model, {"x": rows})["y"].compute().tolist() == [3, 1]
+    with pytest.raises(IllegalArgumentException, match="Cannot use input 'x'"):
+        predict(model, {"x": [["a"], ["b", "c"]]})
+    with pytest.raises(IllegalArgumentException, match=r"must map the names \['x'\]"):
+        predict(model, ["a"])

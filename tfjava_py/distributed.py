@@ -138,8 +138,15 @@ def _aligned(signature: Signature, inputs: Mapping[str, Any]) -> list[Any]:
     import dask.array as da
 
     asarray: Any = da.asarray
-    given = signature._ordered(inputs)
-    arrays = [x if isinstance(x, da.Array) else asarray(np.asarray(x), chunks=-1) for x in given]
+    if not isinstance(inputs, Mapping):
+        raise IllegalArgumentException(
+            f"inputs must map the names {list(signature._inputs)} to arrays, but is a {type(inputs).__name__}"
+        )
+    given = zip(signature._inputs.items(), signature._ordered(inputs), strict=True)
+    arrays = [
+        x if isinstance(x, da.Array) else asarray(_converted(name, x, tensor.dataType), chunks=-1)
+        for (name, tensor), x in given
+    ]
     for (name, tensor), array in zip(signature._inputs.items(), arrays, strict=True):
         wanted = tensor.shape._dims
         shape = tuple(None if not axis or math.isnan(n) else n for axis, n in enumerate(array.shape))
@@ -187,8 +194,10 @@ def _batch_size(signature: Signature) -> int | None:
 
 def _converted(name: str, block: Any, dtype: DataType) -> Array:
     try:
-        return cast(np.asarray(block), dtype)
-    except IllegalArgumentException as error:
+        array = np.asarray(block)
+        # NumPy's own strings lose their trailing NULs, in which a serialized `Example` may well end.
+        return cast(np.asarray(block, object) if array.dtype.kind in "SU" else array, dtype)
+    except (IllegalArgumentException, ValueError) as error:
         raise IllegalArgumentException(f"Cannot use input '{name}': {error}") from None
 
 

@@ -32,3 +32,11 @@ def test_a_wide_encoding_is_named(tmp_path, encoding):
     (tmp_path / "f").write_text("one\ntwo\n", encoding)
     with pytest.raises(TFInvalidArgumentException, match="save it as UTF-8"):
         list(read_lines(tmp_path / "f"))
+
+
+@pytest.mark.parametrize(
+    ("data", "lines"), [(b"a\nb\rc", [b"a", b"bc"]), (b"a\nb\r\r", [b"a", b"b"]), (b"a\n\r", [b"a"])]
+)
+def test_a_return_in_an_unended_last_line_is_dropped_as_in_tensorflow(tmp_path, data, lines):
+    (tmp_path / "f").write_bytes(data)
+    assert list(read_lines(tmp_path / "f")) == lines

@@ -41,5 +41,7 @@ def _is_unmarked_utf16(start: bytes) -> bool:
 def read_lines(path: str, compression: str = "") -> Generator[bytes]:
     """The lines, without their endings. As in TensorFlow, a CR inside a line is dropped."""
     with closing(read_text(path, compression)) as pieces:
+        has_feeds = False
         for piece in pieces:
-            yield from (piece.replace(b"\r", b"") if b"\n" in piece else piece).splitlines()
+            has_feeds = has_feeds or b"\n" in piece
+            yield from (piece.replace(b"\r", b"") if has_feeds else piece).splitlines()

@@ -120,6 +120,8 @@ class Iterator:
         except BaseException:  # Ctrl-C kills the stream, which must not pass for its end
             self._stop("was interrupted: run its initializer again")
             raise
+        if isinstance(item, Exception):
+            self._check_running()  # the end of a run's time is no element, so it takes no place
         self._position += item is not None
         return item
 

@@ -109,3 +109,10 @@ def test_files_are_closed_however_the_reading_ends(tmp_path, monkeypatch, ending
     finally:
         gc.enable()
         session.close()
+
+
+def test_a_timeout_takes_no_place_in_a_saved_position(tf, session):
+    iterator = numbers(tf, 2**62).filter(lambda x: x[0] < 0).makeOneShotIterator()
+    with pytest.raises(TensorFlowException, match="timed out"):
+        session.runner().setOptions(RunOptions(timeout_in_ms=100)).fetch(*iterator.getNext()).run()
+    assert fetch(session, iterator.getIteratorResource()).item().save() == [0]
