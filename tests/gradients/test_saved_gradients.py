@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from tests.gradient_checks import call, loop
 from tests.support import fetch, function
-from tfjava_py import GradientTape, Graph, Session, TensorFlow, proto
+from tfjava_py import GradientTape, Graph, SavedModelBundle, Session, TensorFlow, proto
 from tfjava_py._functions.saved_gradients import described_gradients
 from tfjava_py._gradients import registry
 from tfjava_py.exceptions import TensorFlowException
@@ -106,6 +106,14 @@ def test_captured_random_numbers_are_those_of_the_forward_pass_each_time():
     for _ in range(2):  # the first gradient rewrites the function
         result, dx = fetch(Session(graph), y, graph.addGradients(y, [x])[0])
         assert_allclose(dx * X, result)
+
+
+def test_loading_a_saved_model_finds_the_captures(tmp_path):
+    message = saved(doubled, TIMES_CAPTURE, ["x0:0"])
+    message.meta_info_def.tags.append("serve")
+    (tmp_path / "saved_model.pb").write_bytes(proto.SavedModel(meta_graphs=[message]).SerializeToString())
+    with SavedModelBundle.load(tmp_path) as model:
+        assert_allclose(slope(model.graph()), X)
 
 
 def test_a_bound_object_is_found_among_the_arguments():

@@ -16,6 +16,7 @@ from tfjava_py import proto
 from tfjava_py._core.graph import Graph
 from tfjava_py._formats.paths import PathLike, path_text
 from tfjava_py._formats.recognition import KERAS_ADVICE, check_not_foreign
+from tfjava_py._functions.saved_gradients import described_gradients
 from tfjava_py._functions.signature import Signature
 from tfjava_py._ir.node import Imported
 from tfjava_py._saved_model import layout
@@ -64,7 +65,7 @@ class StoredModel:
     def graph(self) -> Graph:
         """A new graph, whose variables and tables are yet to be filled."""
         graph, message, assets = Graph(), self.meta_graph.graph_def, self.assets()
-        with self.named_in_errors(), located_assets(message, assets):
+        with self.named_in_errors(), located_assets(message, assets), described_gradients(self.meta_graph):
             graph._import(message, "", Imported(self.folder))
         return graph
 
