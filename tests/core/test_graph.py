@@ -14,7 +14,7 @@ from tfjava_py.exceptions import (
 )
 from tfjava_py.ndarray import Shape
 from tfjava_py.op import Ops
-from tfjava_py.proto import DataType
+from tfjava_py.proto import DataType, GraphDef
 from tfjava_py.types import TFloat32, TFloat64, TInt32, TInt64
 
 
@@ -134,3 +134,19 @@ def test_a_closed_graph_cannot_be_used(tf, graph, session):
 def test_the_runtime_describes_itself():
     assert {"Add", "SplitV"} <= {op.name for op in TensorFlow.registeredOpList().op}
     assert (TensorFlow.isOpStateful("VariableV2"), TensorFlow.isOpStateful("Add")) == (True, False)
+
+
+def test_an_import_cannot_replace_the_gradient_of_a_function(graph):
+    first, second = (
+        GraphDef(library={"gradient": [{"function_name": "f", "gradient_func": g}]}) for g in "ab"
+    )
+    graph.importGraphDef(first)
+    graph.importGraphDef(first)
+    with pytest.raises(TFInvalidArgumentException, match="gradient of 'f' is 'a' already"):
+        graph.importGraphDef(second)
+
+
+def test_gradients_with_a_start_need_the_prefix_argument(graph, tf):
+    x = tf.placeholder(TFloat32)
+    with pytest.raises(TypeError, match=r"\(prefix, y, x, dx\)"):
+        graph.addGradients([-x], [x], [x])

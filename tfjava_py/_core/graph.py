@@ -113,7 +113,7 @@ class Graph(ExecutionEnvironment):
         """
         from tfjava_py._gradients.in_graph import add_gradients, prefixed_scope
 
-        if len(arguments) not in (2, 3, 4):
+        if len(arguments) != 2 and not (len(arguments) in (3, 4) and isinstance(arguments[0], str | None)):
             raise TypeError("addGradients takes (y, x) or (prefix, y, x, dx)")
         full: list[Any] = [None, *arguments, None] if len(arguments) == 2 else [*arguments, None]
         return add_gradients(prefixed_scope(self, full[0]), full[1], full[2], full[3])

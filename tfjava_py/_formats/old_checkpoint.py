@@ -11,7 +11,7 @@ from tfjava_py._dtypes import Array, DataType
 from tfjava_py._formats.checkpoint import Checkpoint, Piece, Stored, note, read_rows, reading, shown
 from tfjava_py._formats.regions import Region
 from tfjava_py._formats.sorted_table import encode_table
-from tfjava_py._ir.tensor_proto import _VALUE_FIELDS, _wire_type, read_tensor, read_type, write_shape
+from tfjava_py._ir.tensor_proto import VALUE_FIELDS, read_tensor, read_type, wire_type, write_shape
 from tfjava_py.exceptions import TensorFlowException, TFUnimplementedException
 
 
@@ -69,5 +69,5 @@ def _list_values(flat: Array, dtype: DataType, message: proto.TensorProto) -> No
     elif dtype.is_floating and flat.itemsize == 2:
         message.half_val.extend(flat.view(np.uint16).tolist())
     else:
-        numbers = flat.view(_wire_type(dtype)) if dtype.is_complex else flat.astype(_wire_type(dtype))
-        getattr(message, _VALUE_FIELDS.get(dtype.label, "int_val")).extend(numbers.tolist())
+        numbers = flat.view(wire_type(dtype)) if dtype.is_complex else flat.astype(wire_type(dtype))
+        getattr(message, VALUE_FIELDS.get(dtype.label, "int_val")).extend(numbers.tolist())

@@ -46,7 +46,7 @@ def located(
     error: Exception, name: str, op_type: str, args: Sequence[ArgDef], inputs: Sequence[Spec], origin: Origin
 ) -> RuntimeException:
     """`error` as one of Java's exceptions, naming the node, its inputs and the line that made it."""
-    known = _as_java_exception(error)
+    known = as_java_exception(error)
     text = str(known)
     if text.count(_AT) >= _MOST_CALLERS_SHOWN:
         return known
@@ -58,7 +58,7 @@ def located(
     return result
 
 
-def _as_java_exception(error: Exception) -> RuntimeException:
+def as_java_exception(error: Exception) -> RuntimeException:
     if isinstance(error, RuntimeException):
         return error
     if isinstance(error, MemoryError):

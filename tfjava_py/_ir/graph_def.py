@@ -30,6 +30,7 @@ def read_graph_def(
     _check_versions(message.versions)
     library = graph.library.copy()
     library.add(message.library.function, origin)
+    gradients = _gradients(message.library, graph.library.gradients)
     nodes = NodeReader(library.definition, origin, prefix).read(message.node)
     for node in nodes:
         check_name(node.name)
@@ -40,10 +41,7 @@ def read_graph_def(
     infer(nodes)
     graph.extend(nodes)
     graph.library.update(library.entries)
-    graph.library.gradients |= {x.function_name: x.gradient_func for x in message.library.gradient}
-    graph.library.gradients |= {
-        x.registered_op_type: x.gradient_func for x in message.library.registered_gradients
-    }
+    graph.library.gradients |= gradients
     graph.remainder += _remainder(message)
     inits = [node for node in nodes if node.type == "NoOp" and _INIT_NAME.fullmatch(node.name, len(prefix))]
     graph.initializers.update(dict.fromkeys(sorted(ancestors(inits), key=lambda node: node.id), False))
@@ -71,6 +69,17 @@ def _write_init(graph: Graph, message: proto.GraphDef) -> None:
         init = message.node.add(name=next(name for name in names if name not in graph.nodes), op="NoOp")
         covered = set()
     init.input.extend(f"^{node.name}" for node in graph.initializers if node not in covered)
+
+
+def _gradients(library: proto.FunctionDefLibrary, known: dict[str, str]) -> dict[str, str]:
+    gradients = {x.function_name: x.gradient_func for x in library.gradient}
+    gradients |= {x.registered_op_type: x.gradient_func for x in library.registered_gradients}
+    for name, function in gradients.items():
+        if known.get(name, function) != function:
+            raise TFInvalidArgumentException(
+                f"The gradient of '{name}' is '{known[name]}' already, so it cannot be '{function}'"
+            )
+    return gradients
 
 
 def _check_versions(versions: proto.VersionDef) -> None:

@@ -15,7 +15,7 @@ from tfjava_py._ir.spec import Dims, show_dims
 from tfjava_py.exceptions import TFInvalidArgumentException, TFUnimplementedException
 
 _TYPES = {int(dtype): dtype for dtype in DataType}  # calling an enum is slow
-_VALUE_FIELDS = {
+VALUE_FIELDS = {
     "float32": "float_val",
     "float64": "double_val",
     "complex64": "scomplex_val",
@@ -109,7 +109,7 @@ def write_tensor(array: Array, dtype: DataType, message: proto.TensorProto) -> N
     elif dtype is DataType.DT_STRING:
         message.string_val.extend(array.flat)
     elif array.size > 1 and not any(array.strides) and array.dtype.kind in "fiub" and array.itemsize != 2:
-        getattr(message, _VALUE_FIELDS.get(dtype.label, "int_val")).append(array.flat[0].item())
+        getattr(message, VALUE_FIELDS.get(dtype.label, "int_val")).append(array.flat[0].item())
     else:
         message.tensor_content = array.tobytes()
 
@@ -136,14 +136,14 @@ def _listed_values(message: proto.TensorProto, dtype: DataType) -> Array:
         return np.array(message.half_val[:], np.int64).astype(np.uint16).view(storage)
     if dtype.is_floating and storage.itemsize == 1:
         return np.frombuffer(message.float8_val, storage)
-    values = np.array(getattr(message, _VALUE_FIELDS.get(dtype.label, "int_val"))[:], _wire_type(dtype))
+    values = np.array(getattr(message, VALUE_FIELDS.get(dtype.label, "int_val"))[:], wire_type(dtype))
     return values[: values.size // 2 * 2].view(storage) if dtype.is_complex else values.astype(storage)
 
 
-def _wire_type(dtype: DataType) -> np.dtype[np.generic]:
+def wire_type(dtype: DataType) -> np.dtype[np.generic]:
     if dtype.is_complex:
         return np.dtype(f"f{dtype.numpy.itemsize // 2}")
-    return dtype.numpy if dtype.label in _VALUE_FIELDS else np.dtype(np.int32)
+    return dtype.numpy if dtype.label in VALUE_FIELDS else np.dtype(np.int32)
 
 
 def _unpack(content: bytes, size: int, dtype: DataType) -> Array:

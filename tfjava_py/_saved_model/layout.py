@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tfjava_py._ir.failure import _as_java_exception
+from tfjava_py._ir.failure import as_java_exception
 
 DEFAULT_TAG = "serve"
 INIT_SIGNATURE = "__saved_model_init_op"
@@ -32,7 +32,7 @@ def file_errors(attempt: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise type(_as_java_exception(error))(f"Cannot {attempt}: {error}") from error
+        raise type(as_java_exception(error))(f"Cannot {attempt}: {error}") from error
 
 
 def settled(path: str) -> str:

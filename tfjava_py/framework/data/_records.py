@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Protocol, Self
 
 from tfjava_py._formats.compression import window_bits
+from tfjava_py._formats.paths import path_text
 from tfjava_py._formats.tfrecord import RecordWriter, read_records
 from tfjava_py.exceptions import IllegalStateException
 
@@ -19,7 +20,7 @@ class TFRecordWriter:
     """Writes a new TFRecord file. `compressionType` is "", "GZIP" or "ZLIB"."""
 
     def __init__(self, filename: str | os.PathLike[str], compressionType: str = "") -> None:
-        self._path = os.fspath(filename)
+        self._path = path_text(filename)
         self._writer = RecordWriter(self._path, compressionType)
 
     def write(self, record: bytes | bytearray | memoryview | _Message) -> None:
@@ -55,4 +56,4 @@ class TFRecordWriter:
 def readTFRecords(filename: str | os.PathLike[str], compressionType: str = "") -> Iterator[bytes]:
     """The records of a file, one by one. Damage raises `TensorFlowException` after the good ones."""
     window_bits(compressionType)
-    return read_records(os.fspath(filename), compressionType)
+    return read_records(path_text(filename), compressionType)
