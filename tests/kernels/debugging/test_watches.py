@@ -3,7 +3,7 @@ import time
 import numpy as np
 import pytest
 
-from tests.support import build_op, fetch, run_op
+from tests.support import build_op, fetch, refuses, run_op
 from tfjava_py import Graph, Session
 from tfjava_py.op import Ops
 
@@ -53,3 +53,7 @@ def test_a_watched_variable_can_still_be_assigned(tf, session):
     variable = build_op(tf, "VariableV2", shape=[], dtype=np.int32).output(0)
     watched = build_op(tf, "DebugGradientRefIdentity", variable).output(0)
     assert fetch(session, tf.assign(watched, 3)) == fetch(session, variable) == 3
+
+
+def test_a_numeric_summary_refuses_complex_numbers():
+    refuses("Only real numbers", "DebugNumericSummary", np.complex64([1j]))

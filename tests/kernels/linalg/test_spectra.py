@@ -23,7 +23,7 @@ def test_eig_sorts_by_magnitude(random):
     values, vectors = run_op("Eig", x, Tout=DataType.DT_COMPLEX128)
     assert_allclose(x @ vectors, vectors * values[:, None])
     assert (np.diff(np.abs(values)) >= 0).all()
-    refuses("not finite", "Eig", [[np.nan]], Tout=DataType.DT_COMPLEX64)
+    refuses("not finite", "Eig", np.float32([[np.nan]]), Tout=DataType.DT_COMPLEX64)
 
 
 @pytest.mark.parametrize("full", [False, True])
@@ -36,3 +36,7 @@ def test_svd(random, full):
 
 def test_svd_spoils_only_the_matrix_that_is_not_finite():
     assert_allclose(run_op("Svd", [[[np.inf]], [[-2.0]]], compute_uv=False)[0], [[np.nan], [2]])
+
+
+def test_eig_keeps_the_precision():
+    refuses("precision of the input", "Eig", np.eye(2, dtype=np.float32), Tout=DataType.DT_COMPLEX128)

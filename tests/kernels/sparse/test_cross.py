@@ -42,3 +42,20 @@ def test_ragged_crosses_follow_the_input_order():
 
 def test_columns_must_have_equally_many_rows():
     refuses("numbers of rows", "SparseCrossV2", *COLUMN, [int64([[1]])], "-")
+
+
+def test_a_cross_of_nothing_has_no_rows():
+    indices, values, shape = run_op("SparseCrossV2", [], [], [], [], "-")
+    assert (indices.shape, values.shape, shape.tolist()) == ((0, 2), (0,), [0, 0])
+    for dtype in (DataType.DT_INT64, DataType.DT_STRING):
+        values, splits = run_op(
+            "RaggedCross",
+            *[[]] * 6,
+            input_order="",
+            hashed_output=dtype == DataType.DT_INT64,
+            num_buckets=0,
+            hash_key=1,
+            out_values_type=dtype,
+            out_row_splits_type=DataType.DT_INT64,
+        )
+        assert (values.shape, splits.tolist()) == ((0,), [0])

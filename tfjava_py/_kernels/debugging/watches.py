@@ -62,6 +62,7 @@ def _summary_shape(x: Spec) -> Dims:
 @kernel("DebugNumericSummary", shape=_summary_shape, fresh=True)
 def debug_numeric_summary(*, T: DataType, lower_bound: float, upper_bound: float) -> Kernel:
     """Counts of a tensor's elements by kind, statistics of the finite ones, and its type and shape."""
+    require(T.numpy.kind not in "cO", f"Only real numbers can be summarized, not {T.label}")
 
     def summarize(tensor: Array) -> list[float]:
         x = tensor.astype(np.float64)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tfjava_py._kernels import Array, Dims, Kernel, Spec, kernel, plain_kernel, require
+from tfjava_py._kernels import Array, DataType, Dims, Kernel, Spec, kernel, plain_kernel, require
 from tfjava_py._kernels.linalg.matrices import (
     adjoint_of,
     on_finite,
@@ -51,8 +51,12 @@ def packed_self_adjoint_eig(x: Array) -> Array:
 
 
 @kernel("Eig", shape=_eig_shape, fresh=True)
-def eig(*, compute_v: bool) -> Kernel:
+def eig(*, compute_v: bool, T: DataType, Tout: DataType) -> Kernel:
     """The eigenvalues of square matrices, by rising magnitude, and their right eigenvectors."""
+    require(
+        np.finfo(T.numpy).dtype == np.finfo(Tout.numpy).dtype,
+        f"Tout must have the precision of the input, {T.label}, but is {Tout.label}",
+    )
 
     def decompose(x: Array) -> tuple[Array, Array]:
         _finite(x)

@@ -61,14 +61,15 @@ def _columns(
 
 
 def _one_batch_size(sizes: Sequence[Dim]) -> Dim:
-    require(sizes, "A cross needs at least one input")
-    return reduce(partial(merge_dim, what=_BATCH_SIZES), sizes)
+    return reduce(partial(merge_dim, what=_BATCH_SIZES), sizes) if sizes else 0
 
 
 def _combinations(
     columns: Sequence[_Column], encode: Callable[[_Column], Array]
 ) -> tuple[Array, list[Array]]:
     """How many crosses each row has, and what each column gives to each cross. The last varies fastest."""
+    if not columns:
+        return np.empty(0, np.int64), [np.empty(0, np.uint64)]
     _one_batch_size([len(column.lengths) for column in columns])
     counts = np.prod([column.lengths for column in columns], axis=0)
     rows, rest, parts = rows_of(counts), ranges(0, counts), []
