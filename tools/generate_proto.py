@@ -1,4 +1,4 @@
-"""Compile proto/*.proto into the descriptor set, its index and the type stub of `tfjava_py.proto`.
+"""Compile proto/*.proto into the descriptor set and the type stub of `tfjava_py.proto`.
 
 Run it as `python -m tools.generate_proto`.
 """
@@ -18,10 +18,9 @@ from google.protobuf.descriptor_pool import DescriptorPool
 
 from tfjava_py.proto._accessors import GETTERS, is_map, is_repeated, kinds
 from tfjava_py.proto._java import camel_case, case_numbers, real_oneofs
-from tools.files import HEADER, ROOT, formatted
 
+ROOT = Path(__file__).resolve().parent.parent
 DESCRIPTORS = ROOT / "tfjava_py/proto/descriptors.binpb"
-INDEX = ROOT / "tfjava_py/proto/_index.py"
 STUB = ROOT / "tfjava_py/proto/__init__.pyi"
 
 # Builtins are spelled in full because fields named `list` or `type` hide them inside a class.
@@ -88,20 +87,7 @@ _SIGNATURES = {
 def outputs() -> dict[Path, bytes]:
     """Every generated file, with the content that it should have."""
     compiled = _compile()
-    data = compiled.SerializeToString(deterministic=True)
-    return {DESCRIPTORS: data, STUB: _stub(compiled), **formatted({INDEX: _index(compiled, data)})}
-
-
-def _index(compiled: FileDescriptorSet, data: bytes) -> str:
-    files = {}
-    for file in compiled.file:
-        own = file.SerializeToString(deterministic=True)
-        names = [each.name for each in (*file.message_type, *file.enum_type)]
-        files[file.name] = data.index(own), data.index(own) + len(own), list(file.dependency), names
-    return (
-        f'{HEADER}"""Each file: its start and end in descriptors.binpb, its imports and its names."""\n'
-        f"FILES: dict[str, tuple[int, int, list[str], list[str]]] = {files}\n"
-    )
+    return {DESCRIPTORS: compiled.SerializeToString(deterministic=True), STUB: _stub(compiled)}
 
 
 def _run(*arguments: str, stdin: bytes = b"") -> bytes:

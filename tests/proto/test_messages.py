@@ -28,13 +28,10 @@ def message_classes(owner=proto):
             yield from message_classes(member)
 
 
-def test_protobuf_is_imported_on_first_use_and_threads_get_the_same_class():
+def test_threads_that_race_for_a_class_get_the_same_one():
     run_python("""
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from tfjava_py import proto
-from tfjava_py.proto import DataType, _parse
-assert "google.protobuf" not in sys.modules
 assert len(set(ThreadPoolExecutor(8).map(lambda _: proto.GraphDef, range(8)))) == 1
 """)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 from tfjava_py import proto
+from tfjava_py._collector import collector_paused
 from tfjava_py._core.arguments import attribute_values, operands
 from tfjava_py._core.builder import GraphOperationBuilder
 from tfjava_py._core.environment import ExecutionEnvironment
@@ -15,6 +16,7 @@ from tfjava_py._core.scope import Scope, as_operation
 from tfjava_py._inference import Inference
 from tfjava_py._ir import graph as ir
 from tfjava_py._ir.failure import calling_line, located
+from tfjava_py._ir.graph_def import read_graph_def, write_graph_def
 from tfjava_py._ir.node import Imported, Node, Value, ancestors, check_name, reachable
 from tfjava_py._ir.operator import Operator, operator_for
 from tfjava_py._ir.spec import Spec
@@ -138,8 +140,6 @@ class Graph(ExecutionEnvironment):
         self._import(message, prefix.removesuffix("/") + "/" if prefix else "", Imported())
 
     def toGraphDef(self) -> proto.GraphDef:
-        from tfjava_py._ir.graph_def import write_graph_def
-
         self._check_open()
         return write_graph_def(self._ir)
 
@@ -204,12 +204,12 @@ class Graph(ExecutionEnvironment):
         self._check_open()
         return Graph, (), Snapshot.of(self._ir)
 
+    @collector_paused()
     def __setstate__(self, snapshot: Snapshot) -> None:
         snapshot.restore(self._ir, self._inference.annotate)
 
+    @collector_paused()
     def _import(self, message: proto.GraphDef, prefix: str, origin: Imported) -> None:
-        from tfjava_py._ir.graph_def import read_graph_def
-
         self._check_open()
         read_graph_def(message, self._ir, prefix, origin, self._inference.annotate)
 

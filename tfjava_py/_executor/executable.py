@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cached_property, partial
 
+from tfjava_py._collector import collector_paused
 from tfjava_py._dtypes import Array
 from tfjava_py._executor.interpreter import interpret
 from tfjava_py._executor.program import Program
@@ -54,6 +55,7 @@ class Executable:
     def _interpreted(self) -> Compiled:
         return partial(interpret, self._finish(self.program))
 
+    @collector_paused()
     def _compile(self, shapes: tuple[Dims, ...], *, may_nest: bool) -> Compiled:
         from tfjava_py._executor.compiler import compile_program  # which a single run never needs
         from tfjava_py._executor.rewrites import rewrite

@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 import numpy as np
 
+from tfjava_py._collector import collector_paused
 from tfjava_py._dtypes import Array, DataType, to_array
 from tfjava_py._executor.executable import Compiled, Executable, Shapes
 from tfjava_py._executor.interpreter import interpret
@@ -30,6 +31,7 @@ Timing = tuple[Node, int, int]  # nanoseconds since the epoch, at the start and 
 
 
 class Plan(Executable):
+    @collector_paused()
     def __init__(
         self,
         runtime: Runtime,

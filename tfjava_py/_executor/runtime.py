@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from tfjava_py._executor.frames import has_dataflow
-from tfjava_py._executor.function import Function
 from tfjava_py._executor.lowering import Lowering, check_fed
 from tfjava_py._executor.program import Program
 from tfjava_py._executor.schedule import needed_nodes, updates_last
@@ -22,6 +22,9 @@ from tfjava_py._kernels.registry import Kernel, KernelDef, find_kernel
 from tfjava_py._resources.files import FileAccess
 from tfjava_py._resources.store import Store
 from tfjava_py.exceptions import TensorFlowException, TFUnimplementedException
+
+if TYPE_CHECKING:
+    from tfjava_py._executor.function import Function
 
 
 class Runtime:
@@ -56,6 +59,8 @@ class Runtime:
 
     def function(self, function: FunctionRef) -> Function:
         if function not in self._functions:
+            from tfjava_py._executor.function import Function  # which many graphs never need
+
             body = self.library.body(function)
             nodes = updates_last(needed_nodes(set(body.arguments), body.results, body.targets))
             program = self.lower(nodes, body.arguments, body.results)

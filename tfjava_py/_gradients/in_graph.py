@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from tfjava_py._collector import collector_paused
 from tfjava_py._core.arithmetic import operators_in
 from tfjava_py._core.graph import Graph
 from tfjava_py._core.operand import Operand, Output
@@ -43,6 +44,7 @@ def differentiate(
     return backward(tf, history, ys, xs, dys)
 
 
+@collector_paused()
 def add_gradients(scope: Scope, y: Operands, x: Operands, dy: Operands | None) -> list[Output[Any]]:
     """As Java has them: dense, made in `scope`, and an error for an x that no y depends on."""
     graph, tf = graph_of(scope), Ops(scope)

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
 
 import attrs
 
 from tfjava_py import proto
 from tfjava_py._ir.attr_proto import write_attr
 from tfjava_py._ir.attributes import FunctionRef
-from tfjava_py._ir.function_def import Body, read_function
 from tfjava_py._ir.node import Imported, Node, Origin
 from tfjava_py._ir.op_def import OpDef, find_op_def, op_def_from_json
 from tfjava_py._ir.operator import Operator
 from tfjava_py.exceptions import TensorFlowException, TFInvalidArgumentException
+
+if TYPE_CHECKING:
+    from tfjava_py._ir.function_def import Body
 
 
 @attrs.frozen(eq=False)
@@ -106,6 +109,8 @@ class Library:
         return FunctionRef(operator.type, tuple(values))
 
     def body(self, function: FunctionRef) -> Body:
+        from tfjava_py._ir.function_def import read_function
+
         if function not in self._bodies:
             entry, definition = self.entries.get(function.name), self.definition(function.name)
             if definition is None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import attrs
+from google.protobuf.unknown_fields import UnknownFieldSet
 
 from tfjava_py import proto
 from tfjava_py._dtypes import DataType
@@ -129,8 +130,6 @@ class NodeReader:
 
     def _plain_constant(self, message: proto.NodeDef) -> _Form | None:
         """Most constants hold nothing but their tensor, which then needs no copy to find a remainder."""
-        from google.protobuf.unknown_fields import UnknownFieldSet
-
         given = message.attr
         has_more = message.HasField("experimental_debug_info") or message.HasField("experimental_type")
         if (

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from contextvars import ContextVar
-from pathlib import PurePath
 
 from tfjava_py._formats.paths import check_local
 from tfjava_py._ir.node import Imported, Origin
@@ -28,8 +27,7 @@ class FileAccess:
         places = [*self._folders, *(granted if is_writable or not write else ())]
         if origin.folder is not None and not write:
             places.append(os.path.realpath(origin.folder))
-        real = PurePath(os.path.realpath(path))
-        return any(map(real.is_relative_to, places)) and not _has_detour(path)
+        return _is_inside(path, places)
 
     def check(self, path: str, origin: Origin, *, write: bool) -> None:
         check_local(path)
@@ -47,7 +45,10 @@ def grant(paths: Iterable[str], *, write: bool) -> None:
     _granted.set((tuple(map(os.path.realpath, paths)), write))
 
 
-def _has_detour(path: str) -> bool:
-    """Whether it backs out of a folder that is not there, which making the path would create."""
+def _is_inside(path: str, places: list[str]) -> bool:
+    """Not if it backs out of a folder that is not there, which making the path would create."""
+    from pathlib import PurePath  # slow to import, and most graphs touch no file
+
     steps = (PurePath(path), *PurePath(path).parents)
-    return any(step.name == os.pardir and not os.path.isdir(step.parent) for step in steps)
+    has_detour = any(step.name == os.pardir and not os.path.isdir(step.parent) for step in steps)
+    return not has_detour and any(map(PurePath(os.path.realpath(path)).is_relative_to, places))

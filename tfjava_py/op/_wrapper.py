@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from tfjava_py._core.environment import FunctionLike
@@ -58,6 +59,10 @@ class RawOp(Op):
     if not TYPE_CHECKING:  # each wrapper declares its own to a type checker
         Options = _Nested(OpOptions._subclass_for)
         Inputs = _Nested(RawOpInputs._subclass_for)
+
+        # `Generic` would take longer over each wrapper than the rest of its import does.
+        __class_getitem__ = classmethod(GenericAlias)
+        __init_subclass__ = classmethod(lambda cls: None)
 
     def __init__(self, operation: Operation, requiredType: str | None = None) -> None:
         """A wrapper of your own may name its op type here, in place of `OP_NAME`."""

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+from google.protobuf import text_format
+from google.protobuf.message import DecodeError, Message
 
 from tfjava_py.exceptions import IllegalArgumentException, TFInvalidArgumentException
-from tfjava_py.proto._index import FILES
 
-if TYPE_CHECKING:
-    from google.protobuf.message import Message
-
-M = TypeVar("M", bound="Message")
+M = TypeVar("M", bound=Message)
 
 
 class Serializable(Protocol):
@@ -24,8 +23,6 @@ MessageSource: TypeAlias = bytes | bytearray | memoryview | Serializable
 
 def parse(message_class: type[M], source: object, what: str) -> M:
     """Read `source` as a `message_class`. `what` names the source in errors, as in "the session's config"."""
-    from google.protobuf.message import DecodeError
-
     if isinstance(source, message_class):
         return source
     name = message_class.DESCRIPTOR.name
@@ -38,12 +35,6 @@ def parse(message_class: type[M], source: object, what: str) -> M:
 
 def parse_text(message_class: type[M], text: str | bytes, what: str) -> M:
     """Read protobuf's text format, as found in .pbtxt files."""
-    from google.protobuf import text_format
-
-    from tfjava_py.proto._pool import load
-
-    for file in FILES:  # an `Any` may hold a message of any of them
-        load(file)
     descriptor: Any = message_class.DESCRIPTOR
     try:
         decoded = text if isinstance(text, str) else text.decode()

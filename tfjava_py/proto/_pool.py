@@ -2,49 +2,49 @@
 
 import os
 import threading
-from importlib import import_module
 from typing import Any
 
+from google.protobuf import any_pb2, wrappers_pb2
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from google.protobuf.descriptor_pool import DescriptorPool
 from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from tfjava_py.proto._index import FILES
 from tfjava_py.proto._java import add_java_methods
 
 _PACKAGE = "tfjava_py.proto"
 _DESCRIPTORS = os.path.join(os.path.dirname(__file__), "descriptors.binpb")
 
-_pool = DescriptorPool()
 _lock = threading.RLock()  # so that racing threads all get the same classes
-_loaded: dict[str, dict[str, object]] = {}
+_exports: dict[str, dict[str, object]] = {}
 
 
-def load(file: str) -> dict[str, object]:
-    """The messages and enums of a .proto file, by name."""
-    with _lock:
-        if file not in _loaded:
-            _loaded[file] = _load_ours(file) if file in FILES else _load_well_known(file)
-        return _loaded[file]
-
-
-def _load_ours(file: str) -> dict[str, object]:
-    start, end, imports, _ = FILES[file]
-    for imported in imports:
-        load(imported)
+def _files() -> list[Any]:
+    pool = DescriptorPool()
+    for module in (any_pb2, wrappers_pb2):
+        pool.AddSerializedFile(module.DESCRIPTOR.serialized_pb)
     with open(_DESCRIPTORS, "rb") as stream:
-        added = _pool.AddSerializedFile(stream.read(end)[start:])
-    return {
-        **{name: _message_class(each, name) for name, each in added.message_types_by_name.items()},
-        **{name: EnumTypeWrapper(each) for name, each in added.enum_types_by_name.items()},
-    }
+        sources = FileDescriptorSet.FromString(stream.read()).file
+    return [pool.AddSerializedFile(source.SerializeToString()) for source in sources]
 
 
-def _load_well_known(file: str) -> dict[str, object]:
-    module = import_module(file.replace("/", ".").removesuffix(".proto") + "_pb2")
-    _pool.AddSerializedFile(module.DESCRIPTOR.serialized_pb)
-    return {}
+HOMES = {name: file for file in _files() for name in (*file.message_types_by_name, *file.enum_types_by_name)}
+"""The descriptor of the file that holds each message and enum."""
+
+
+def exports_of(file: Any) -> dict[str, object]:
+    """A file's messages and enums by name. Those that they may hold are built first."""
+    with _lock:
+        if file.name not in _exports:
+            for imported in file.dependencies:
+                if imported.package != "google.protobuf":
+                    exports_of(imported)
+            _exports[file.name] = {
+                **{name: _message_class(each, name) for name, each in file.message_types_by_name.items()},
+                **{name: EnumTypeWrapper(each) for name, each in file.enum_types_by_name.items()},
+            }
+        return _exports[file.name]
 
 
 def _reduce(message: Message) -> tuple[Any, ...]:

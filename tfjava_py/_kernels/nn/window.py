@@ -157,7 +157,7 @@ class Window:
         )
         shape = (len(padded), *self.output, *self.size, *padded.shape[end:])
         if padded.flags.c_contiguous and padded.size:
-            return np.ndarray(shape, padded.dtype, padded.data, 0, strides)  # far cheaper than as_strided
+            return np.ndarray(shape, padded.dtype, padded, 0, strides)  # far cheaper than as_strided
         return as_strided(padded, shape, strides, writeable=False)
 
 
