@@ -73,3 +73,18 @@ def test_a_result_does_not_keep_its_inputs_alive():
     y = tf.math.neg(x)
     del x
     assert (watched(), np.asarray(y).tolist()) == (None, [-1, -2])
+
+
+def test_a_repeated_call_tells_apart_its_plain_values_and_attributes():
+    tf = Ops.create()
+    x, matrix = tf.constant([1.0, 2.0]), tf.constant([[1.0, 2.0], [3.0, 4.0]])
+    for _ in range(2):
+        assert [np.asarray(x / zero)[0] for zero in (0.0, -0.0)] == [np.inf, -np.inf]
+        assert [np.asarray(tf.reduceSum(matrix, axis)).tolist() for axis in (0, 1, [0, 1])] == [
+            [4, 6],
+            [3, 7],
+            10,
+        ]
+        assert np.asarray(tf.reduceSum(matrix, 0, keepDims=True)).tolist() == [[4, 6]]
+        with pytest.raises(TFInvalidArgumentException, match="keep_dims"):
+            tf.reduceSum(matrix, 0, keepDims=1)

@@ -22,9 +22,10 @@ from tfjava_py.proto._parse import parse
 
 if TYPE_CHECKING:
     from tfjava_py._core.environment import ExecutionEnvironment
-    from tfjava_py._core.operation import Operation
 
 _WIDTH_ORDER = "biufc"  # of NumPy's kinds
+_EXACT_KINDS = {bool, int, type, DataType, str}
+_LONGEST_TOKEN = 8  # items of a list, such as axes or strides
 
 
 def attribute_values(
@@ -47,8 +48,20 @@ def attribute_values(
     return values
 
 
-def constant(scope: Scope, tensor: TensorAttr) -> Operation:
-    return scope._env._apply(scope, "Const", "Const", (), {"value": tensor, "dtype": tensor.dtype})
+def token(value: Any) -> object:
+    """A key that is equal only for plain values that mean the same. Any other value is a `TypeError`."""
+    kind = type(value)
+    if kind in _EXACT_KINDS:
+        return kind, value
+    if kind is float:
+        return kind, repr(value)  # which tells the zeros apart
+    if kind in (list, tuple) and len(value) <= _LONGEST_TOKEN:
+        return tuple(map(token, value))
+    raise TypeError(kind)
+
+
+def attribute_tokens(given: Mapping[str, Any] | None) -> list[object]:
+    return [(name, token(value)) for name, value in given.items() if value is not None] if given else []
 
 
 def operands(
@@ -106,9 +119,8 @@ def _made(scope: Scope, arg: ArgDef, item: Any, wanted: DataType | None) -> Oper
         parts = [_made(scope, arg, part, inner[0].dataType()) for part in item]
         return scope._env._apply(scope, "Pack", "Stack", [parts], None).output(0)
     try:
-        return constant(
-            scope, TensorAttr.of(item.asArray() if isinstance(item, Shape) else item, wanted)
-        ).output(0)
+        tensor = TensorAttr.of(item.asArray() if isinstance(item, Shape) else item, wanted)
+        return scope._env._constant(scope, tensor).output(0)
     except IllegalArgumentException as error:
         hint = "; choose one of its outputs" if hasattr(item, "op") else ""
         raise TFInvalidArgumentException(f"Input '{arg.name}' is no operand{hint}: {error}") from None

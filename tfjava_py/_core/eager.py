@@ -7,21 +7,24 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from typing import Any, ClassVar, Self
 
+import attrs
+
 from tfjava_py import proto
-from tfjava_py._core.arguments import attribute_values, operands
+from tfjava_py._core.arguments import attribute_tokens, attribute_values, operands, token
 from tfjava_py._core.builder import OperationBuilder
 from tfjava_py._core.environment import ExecutionEnvironment
-from tfjava_py._core.operand import Output
-from tfjava_py._core.operation import EagerOperation
+from tfjava_py._core.operand import Operand, Output
+from tfjava_py._core.operation import EagerOperation, Operation
 from tfjava_py._core.scope import Scope
 from tfjava_py._dtypes import Array, DataType
 from tfjava_py._executor.runtime import Runtime
 from tfjava_py._executor.support import check_kernels, device_error
+from tfjava_py._ir.attributes import TensorAttr
 from tfjava_py._ir.failure import calling_line, located
 from tfjava_py._ir.library import Library
 from tfjava_py._ir.node import Node
 from tfjava_py._ir.op_def import find_op_def
-from tfjava_py._ir.operator import Operator, constant_value, operator_for, settle
+from tfjava_py._ir.operator import Operator, constant_operator, constant_value, operator_for, settle
 from tfjava_py._ir.spec import Dims, Spec
 from tfjava_py._kernels.binding import bind, bound_inputs, is_pure
 from tfjava_py._kernels.context import QUIET
@@ -36,6 +39,16 @@ _Kinds = list[object]
 _MOST_PREPARED = 4096
 
 _new, _quiet = object.__new__, QUIET.copy
+
+
+@attrs.define(eq=False, repr=False)
+class _Shortcut:
+    operator: Operator
+    call: Kernel
+    kinds: _Kinds | None
+    """Of the results, if they are always the same."""
+    literals: list[Array | None]
+    """For each input that was given as a plain value, its array."""
 
 
 class EagerSession(ExecutionEnvironment):
@@ -78,7 +91,7 @@ class EagerSession(ExecutionEnvironment):
         self._runtime = Runtime(self._library, is_eager=True)
         self._recorder: Callable[..., EagerOperation | None] | None = None  # while a GradientTape records
         self._kinds: dict[tuple[DataType, Dims], object] = {}
-        self._shortcuts: dict[tuple[Any, ...] | None, tuple[Operator, Kernel, _Kinds | None]] = {}
+        self._shortcuts: dict[tuple[Any, ...] | None, _Shortcut] = {}
         self._prepared: dict[tuple[Any, ...], _Prepared] = {}
         self._stateful: dict[
             tuple[Any, ...], _Prepared
@@ -136,34 +149,47 @@ class EagerSession(ExecutionEnvironment):
     ) -> EagerOperation:
         if self._recorder and (recorded := self._recorder(scope, op_type, name, inputs, attrs)):
             return recorded
-        if attrs or scope._name or scope._device:
+        if scope._name or scope._device:
             return self._run_anew(scope, op_type, name, inputs, attrs, None)
-        # Most calls have no attributes, and inputs of the types and shapes that an earlier call had.
-        key: tuple[Any, ...] | None
-        arrays: tuple[Array, ...]
+        # Most calls are like an earlier one, in all but the elements of their operands.
+        if attrs or len(inputs) != 2:
+            return self._run_alike(scope, op_type, name, inputs, attrs)
+        x, y = inputs  # the usual case, without the cost of a loop
         try:
-            if len(inputs) == 2:  # the usual case, without the cost of a loop
-                x, y = inputs
-                a, i, b, j = x._operation, x._index, y._operation, y._index
-                key, arrays = (op_type, a._kinds[i], b._kinds[j]), (a._arrays[i], b._arrays[j])
-            else:
-                key = (op_type, *[x._operation._kinds[x._index] for x in inputs])
-                arrays = tuple([x._operation._arrays[x._index] for x in inputs])
-        except AttributeError:
+            a, i, b, j = x._operation, x._index, y._operation, y._index
+            shortcut = self._shortcuts[op_type, a._kinds[i], b._kinds[j]]
+        except (AttributeError, KeyError):
+            shortcut = None
+        if shortcut is None:
+            return self._run_alike(scope, op_type, name, inputs, attrs)
+        x, y = a._arrays[i], b._arrays[j]
+        try:
+            result = _quiet().run(shortcut.call, x, y)
+        except Exception as error:
+            raise _located(error, name, op_type, shortcut.operator, (x, y))  # noqa: B904
+        made = _new(EagerOperation)  # as calling the class would add a tenth to the cost of a small op
+        made._scope, made._name, made._env = scope, name, self
+        made._operator, made._arrays, made._tensors = shortcut.operator, (result,), None
+        made._kinds = shortcut.kinds or self._kinds_of(shortcut.operator, [result.shape])
+        return made
+
+    def _run_alike(
+        self, scope: Scope, op_type: str, name: str, inputs: Sequence[Any], attrs: Mapping[str, Any] | None
+    ) -> EagerOperation:
+        try:
+            key = (op_type, *map(_kind, inputs), *attribute_tokens(attrs))
+        except (AttributeError, TypeError):
             key = None
         shortcut = self._shortcuts.get(key)
         if shortcut is None:
             return self._run_anew(scope, op_type, name, inputs, attrs, key)
-        operator, call, kinds = shortcut
+        pairs = zip(inputs, shortcut.literals, strict=True)
+        arrays = [x._operation._arrays[x._index] if literal is None else literal for x, literal in pairs]
         try:
-            result = _quiet().run(call, *arrays)
+            result = _quiet().run(shortcut.call, *arrays)
         except Exception as error:
-            raise _located(error, name, op_type, operator, arrays)  # noqa: B904
-        made = _new(EagerOperation)  # as calling the class would add a tenth to the cost of a small op
-        made._scope, made._name, made._env = scope, name, self
-        made._operator, made._arrays, made._tensors = operator, (result,), None
-        made._kinds = kinds or self._kinds_of(operator, [result.shape])
-        return made
+            raise _located(error, name, op_type, shortcut.operator, arrays)  # noqa: B904
+        return EagerOperation(scope, name, self, shortcut.operator, (result,), shortcut.kinds)
 
     def _run_anew(
         self,
@@ -174,16 +200,19 @@ class EagerSession(ExecutionEnvironment):
         attrs: Mapping[str, Any] | None,
         key: tuple[Any, ...] | None,
     ) -> EagerOperation:
-        """Check everything and run. An op with one result leaves a shortcut under `key`."""
+        """Check everything and run. An op with one result and no list leaves a shortcut under `key`."""
         operator, kinds = None, None
         arrays: tuple[Array, ...] = ()
         try:
             (operator, call), arrays = self._resolve(scope, op_type, inputs, attrs)
             if scope._device and not (self._soft_placement or is_local(scope._device)):
                 raise device_error(scope._device)
-            if key and len(operator.output_types) == 1 and all(x._operation._env is self for x in inputs):
+            if key and self._may_repeat(operator, inputs):
                 call, kinds = self._bound(operator, call, arrays)
-                self._shortcuts[key] = operator, call, kinds
+                literals = [
+                    None if isinstance(x, Operand) else y for x, y in zip(inputs, arrays, strict=True)
+                ]
+                self._shortcuts[key] = _Shortcut(operator, call, kinds, literals)
             results = _quiet().run(call, *arrays)
         except Exception as error:
             if operator is None and not isinstance(error, TensorFlowException):
@@ -191,6 +220,18 @@ class EagerSession(ExecutionEnvironment):
             raise _located(error, scope._name or name, op_type, operator, arrays)  # noqa: B904
         results = (results,) if len(operator.output_types) == 1 else results or ()
         return EagerOperation(scope, name, self, operator, results, kinds)
+
+    def _may_repeat(self, operator: Operator, inputs: Sequence[Any]) -> bool:
+        return (
+            len(operator.output_types) == 1
+            and all(count is None for count in operator.input_counts)
+            and all(x.env() is self for x in inputs if isinstance(x, Operand))
+        )
+
+    def _constant(self, scope: Scope, tensor: TensorAttr) -> Operation:
+        if scope._name or scope._device or self._is_closed:
+            return super()._constant(scope, tensor)
+        return EagerOperation(scope, "Const", self, constant_operator(tensor), (tensor.array,))
 
     def _bound(
         self, operator: Operator, call: Kernel, arrays: Sequence[Array]
@@ -246,6 +287,13 @@ class EagerSession(ExecutionEnvironment):
         if len(self._prepared) >= _MOST_PREPARED:
             self._prepared.clear()
         return self._prepared.setdefault(key, (operator, call))
+
+
+def _kind(given: Any) -> object:
+    if isinstance(given, Operand):
+        output: Any = given
+        return output._operation._kinds[output._index]
+    return token(given)
 
 
 def _array(output: Output[Any]) -> Array:

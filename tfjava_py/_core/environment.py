@@ -10,6 +10,7 @@ from tfjava_py._core.builder import OperationBuilder
 from tfjava_py._core.operand import Op
 from tfjava_py._core.operation import Operation
 from tfjava_py._core.scope import Scope, as_operation
+from tfjava_py._ir.attributes import TensorAttr
 from tfjava_py._ir.library import Entry, Library
 from tfjava_py._ir.op_def import OpDef
 from tfjava_py.exceptions import IllegalArgumentException, IllegalStateException, TensorFlowException
@@ -102,6 +103,9 @@ class ExecutionEnvironment:
     ) -> Operation:
         """Make an op. Each input is an operand, a literal or a list of them; an attribute may be None."""
         raise NotImplementedError
+
+    def _constant(self, scope: Scope, tensor: TensorAttr) -> Operation:
+        return self._apply(scope, "Const", "Const", (), {"value": tensor, "dtype": tensor.dtype})
 
     def _function(self, name: str) -> ConcreteFunction | None:
         from tfjava_py._functions.concrete_function import ConcreteFunction

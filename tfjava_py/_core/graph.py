@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from tfjava_py import proto
 from tfjava_py._collector import collector_paused
-from tfjava_py._core.arguments import attribute_values, operands
+from tfjava_py._core.arguments import attribute_tokens, attribute_values, operands
 from tfjava_py._core.builder import GraphOperationBuilder
 from tfjava_py._core.environment import ExecutionEnvironment
 from tfjava_py._core.operand import Op, Operand, Output
@@ -216,7 +216,7 @@ class Graph(ExecutionEnvironment):
     def _apply(
         self, scope: Scope, op_type: str, name: str, inputs: Sequence[Any], attrs: Mapping[str, Any] | None
     ) -> GraphOperation:
-        # Most nodes have no attributes, and inputs like those of an earlier node, whose results they share.
+        # Most nodes have the attributes and the kinds of input of an earlier node, whose results they share.
         values: tuple[Value, ...] = ()
         key: tuple[Any, ...] = (op_type,)
         try:
@@ -224,12 +224,14 @@ class Graph(ExecutionEnvironment):
                 value = operand._operation._node.outputs[operand._index]
                 values += (value,)
                 key += (value.spec if operand._operation._env is self else None,)
-        except AttributeError:
+            if attrs:
+                key += tuple(attribute_tokens(attrs))
+        except (AttributeError, TypeError):
             key = ()
-        made = None if attrs else self._precedents.get(key)
+        made = self._precedents.get(key)
         if made is None:
             values, made = self._resolve(scope, op_type, name, inputs, attrs)
-            if key and not attrs:
+            if key and op_type != "Const":
                 self._precedents[key] = made
 
         controls = tuple(map(self._node, scope._controls)) if scope._controls else ()

@@ -79,14 +79,20 @@ class Runner:
 
     def run(self) -> Result:
         plan = self._plan()
-        arrays = plan.run([*self._feeds.values()], self._timeout)
-        return Result(self._names, [*map(wrap, arrays, plan.output_types)])
+        results: list[Any] = plan.run([*self._feeds.values()], self._timeout)
+        for index, dtype in plan.output_types:
+            results[index] = wrap(results[index], dtype)
+        return Result(self._names, results)
 
     def runAndFetchMetadata(self) -> Result:
         """Run with no rewrites, and put the time of each node in the result's `RunMetadata`."""
         plan = self._plan()
         arrays, timings = plan.run_timed(list(self._feeds.values()), self._timeout)
-        return Result(self._names, list(map(wrap, arrays, plan.output_types)), _metadata(timings))
+        return Result(
+            self._names,
+            [wrap(arrays[index], dtype) for index, dtype in plan.output_types],
+            _metadata(timings),
+        )
 
     def _plan(self) -> Plan:
         session = self._session

@@ -50,7 +50,7 @@ class Plan(Executable):
             check_devices(nodes)
         program = runtime.lower(nodes if in_order else updates_last(nodes), feeds, fetches)
         super().__init__(program, runtime)
-        self.output_types = [value.spec.dtype for value in fetches]
+        self.output_types = [(index, value.spec.dtype) for index, value in enumerate(fetches)]
         self._feeds, self._fetches, self._settings = feeds, fetches, runtime.settings
         # None where an array of the right NumPy type may still hold the wrong things.
         self._storage = [
@@ -74,7 +74,8 @@ class Plan(Executable):
         if timeout:
             context.run(CURRENT_RUN.set, Run(timeout))
         try:
-            return context.run(self.compiled.get(key) or context.run(self.choose, key), *given)
+            run = self.compiled.get(key) or context.run(self.choose, key)
+            return context.run(run, x) if len(given) == 1 else context.run(run, *given)  # a star is slow
         finally:
             del context  # or an error's traceback would keep it, and with it any hold on BLAS
 

@@ -12,8 +12,8 @@ from tfjava_py._dtypes import DataType
 from tfjava_py._ir.attr_proto import read_attr, write_attr
 from tfjava_py._ir.failure import located
 from tfjava_py._ir.node import Node, Origin, Value
-from tfjava_py._ir.op_def import OpDef, op_def
-from tfjava_py._ir.operator import Operator, check_input_types, settle
+from tfjava_py._ir.op_def import OpDef
+from tfjava_py._ir.operator import Operator, check_input_types, constant_operator, settle
 from tfjava_py._ir.spec import Spec
 from tfjava_py.exceptions import TFInvalidArgumentException
 
@@ -140,12 +140,10 @@ class NodeReader:
             or UnknownFieldSet(message)
         ):
             return None
-        dtype, tensor = (
-            read_attr(given["dtype"], "type", "dtype"),
-            read_attr(given["value"], "tensor", "value"),
-        )
-        operator = Operator(op_def("Const"), {"value": tensor, "dtype": dtype}, (), (dtype,), (), (None,))
-        return _Form(operator, message.device, b"", [Spec(dtype)])
+        tensor = read_attr(given["value"], "tensor", "value")
+        if given["dtype"].type != tensor.dtype:
+            return None
+        return _Form(constant_operator(tensor), message.device, b"", [Spec(tensor.dtype)])
 
     def _parse(self, rest: proto.NodeDef) -> _Form:
         """Take what is understood out of `rest`; what stays is the remainder."""

@@ -9,7 +9,7 @@ import attrs
 
 from tfjava_py._dtypes import Array, DataType
 from tfjava_py._ir.attributes import Attrs, TensorAttr
-from tfjava_py._ir.op_def import NO_DEFAULT, ArgDef, AttrDef, OpDef
+from tfjava_py._ir.op_def import NO_DEFAULT, ArgDef, AttrDef, OpDef, op_def
 from tfjava_py.exceptions import TFInvalidArgumentException
 
 _T = TypeVar("_T")
@@ -110,6 +110,11 @@ def check_input_types(operator: Operator, types: Sequence[DataType]) -> None:
             raise TFInvalidArgumentException(
                 f"Input '{arg.name}' must be {expected.label}{source}, but is {got.label}"
             )
+
+
+def constant_operator(tensor: TensorAttr) -> Operator:
+    dtype = tensor.dtype
+    return Operator(op_def("Const"), {"value": tensor, "dtype": dtype}, (), (dtype,), (), (None,))
 
 
 def constant_value(operator: Operator) -> Array:

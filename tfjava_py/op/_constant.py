@@ -43,9 +43,7 @@ class Constant(OperandOp[T]):
         Before the data may come a type, a shape (the data is then a buffer), both (it is then raw bytes),
         or the name of a charset.
         """
-        tensor = _tensor(arguments)
-        constant: Constant[Any] = cls._create(scope, (), {"value": tensor, "dtype": tensor.dtype})
-        return constant
+        return cls(cls._environment(scope)._constant(scope, _tensor(arguments)))
 
     @classmethod
     def scalarOf(cls, scope: Scope, *arguments: Any) -> Constant[Any]:
@@ -109,6 +107,8 @@ class Ones(_Filled[T]):
 
 def _tensor(arguments: tuple[Any, ...]) -> TensorAttr:
     match arguments:
+        case (np.ndarray() | int() | float() as data,):
+            return TensorAttr.of(data)
         case (TensorAttr() as tensor,):
             return tensor
         case (Shape() as shape,):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
-from tfjava_py._core.environment import FunctionLike
+from tfjava_py._core.environment import ExecutionEnvironment, FunctionLike
 from tfjava_py._core.operand import Op, Operand, Output
 from tfjava_py._core.operation import Operation
 from tfjava_py._core.scope import Scope
@@ -89,12 +89,18 @@ class RawOp(Op):
         try:
             env = scope._env
         except AttributeError:
-            raise IllegalArgumentException(
-                f"{cls.__name__}.create takes a Scope first, such as tf.scope(), but got {scope!r}"
-            ) from None
+            env = cls._environment(scope)
         wrapper = _new(cls)
         wrapper._operation = env._apply(scope, cls.OP_NAME, cls._NODE_NAME, inputs, attrs)
         return wrapper
+
+    @classmethod
+    def _environment(cls, scope: Scope) -> ExecutionEnvironment:
+        if not isinstance(scope, Scope):
+            raise IllegalArgumentException(
+                f"{cls.__name__}.create takes a Scope first, such as tf.scope(), but got {scope!r}"
+            ) from None
+        return scope._env
 
     def _outputs(self, position: int) -> list[Output[Any]]:
         """The outputs of one argument of the op's definition."""

@@ -14,7 +14,6 @@ from typing import Any
 import attrs
 import numpy as np
 
-from tfjava_py._core.arguments import constant
 from tfjava_py._core.graph import Graph
 from tfjava_py._core.operand import Operand
 from tfjava_py._dtypes import Array, DataType, data_type
@@ -96,7 +95,7 @@ def _recipe(variant: Operand[Any]) -> recipes.Dataset:
 
 
 def _operand(tf: Ops, array: Array, dtype: DataType) -> Operand[Any]:
-    return constant(tf.scope(), TensorAttr(array, dtype)).output(0)
+    return tf.constant(TensorAttr(array, dtype)).asOutput()
 
 
 def _variant(tf: Ops, recipe: recipes.Dataset) -> Operand[Any]:
