@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from tests.support import fetch
+from tests.support import fetch, refuses
 from tfjava_py import Graph, Session
 from tfjava_py.exceptions import (
     IllegalStateException,
@@ -217,3 +217,7 @@ def test_a_chain_of_a_hundred_thousand_nodes_builds_and_runs(tf, session):
     for _ in range(100_000):
         total = tf.math.add(total, x)
     assert fetch(session, total, feed={x: [2]}).tolist() == [200_002]
+
+
+def test_a_size_beyond_int64_is_invalid_rather_than_too_large():
+    refuses("more elements than int64", "Fill", np.array([2**32, 2**32]), 1.0)

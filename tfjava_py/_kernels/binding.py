@@ -20,7 +20,7 @@ from tfjava_py._ir.spec import Spec
 from tfjava_py._kernels.context import Context
 from tfjava_py._kernels.parameters import Wants, wants
 from tfjava_py._kernels.registry import Kernel, KernelDef
-from tfjava_py.exceptions import TFResourceExhaustedException
+from tfjava_py.exceptions import TFInvalidArgumentException, TFResourceExhaustedException
 
 _NARROW_FLOATS = (DataType.DT_HALF, DataType.DT_BFLOAT16)
 _SURELY_FITS = 1 << 24  # elements
@@ -158,7 +158,11 @@ def _keywords(needs: Wants, operator: Operator, grouped: list[Any]) -> dict[str,
 
 def _check_size(spec: Spec) -> None:
     size = spec.size
-    if size is not None and size > _SURELY_FITS and size * spec.dtype.numpy.itemsize > _memory_size():
+    if size is None or size <= _SURELY_FITS:
+        return
+    if size >= 2**63:
+        raise TFInvalidArgumentException(f"A tensor {spec} has more elements than int64 can count")
+    if size * spec.dtype.numpy.itemsize > _memory_size():
         raise TFResourceExhaustedException(
             f"A tensor {spec} takes {size * spec.dtype.numpy.itemsize / 2**30:,.1f} GiB, "
             f"and this machine has {_memory_size() / 2**30:,.1f} GiB"

@@ -47,3 +47,8 @@ def test_n_grams(pad_width, grams, splits):
 def test_shard_names():
     assert run_op("ShardedFilename", "a", 2, 10).item() == b"a-00002-of-00010"
     assert run_op("ShardedFilespec", "a", 10).item() == b"a-?????-of-00010"
+
+
+def test_n_grams_refuse_padding_that_cannot_be_counted():
+    attrs = {"separator": "", "left_pad": "", "right_pad": "", "preserve_short_sequences": False}
+    refuses("Padding", "StringNGrams", ["a"], np.array([0, 1]), ngram_widths=[2**31], pad_width=-1, **attrs)

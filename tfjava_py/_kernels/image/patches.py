@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tfjava_py._kernels import DataType, Dims, Kernel, Spec, kernel, require
+from tfjava_py._kernels import Dims, Kernel, Spec, kernel, require
 from tfjava_py._kernels.nn.sliding import Sliding
 from tfjava_py._kernels.shapes import multiply_dims, ranked
 from tfjava_py.exceptions import TFOutOfRangeException, TFUnimplementedException
@@ -36,5 +36,4 @@ def extract_patches(x: Spec, *, op_type: str, inferred: Spec, **attrs: Any) -> K
     if not inferred.size:
         return lambda x: np.empty(inferred.dims, x.dtype)
     window = _sliding(op_type, attrs).spatial_window(x.dims, attrs["ksizes"][1:-1])
-    stored = np.uint16 if x.dtype is DataType.DT_BFLOAT16 else x.dtype.numpy  # no buffer holds bfloat16
-    return lambda x: window.view(window.pad(x.view(stored))).copy().reshape(inferred.dims).view(x.dtype)
+    return lambda x: window.view(window.pad(x)).copy().reshape(inferred.dims)

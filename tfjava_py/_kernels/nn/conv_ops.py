@@ -16,7 +16,7 @@ from tfjava_py._kernels.shapes import dims_from, merge, merge_dim, multiply_dims
 from tfjava_py.exceptions import TFInvalidArgumentException, TFUnimplementedException
 
 # TensorFlow's status for a stride over the batch or the channels differs from op to op.
-_CALLS_IT_UNIMPLEMENTED = ("Conv", "Conv2D", "Conv2DBackpropInput")
+_CALLS_IT_UNIMPLEMENTED = ("Conv2D", "Conv2DBackpropInput")
 
 
 class _Op:

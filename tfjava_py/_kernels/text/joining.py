@@ -121,6 +121,7 @@ def string_n_grams(
         grams: list[bytes] = []
         for width in ngram_widths:
             pad = width - 1 if pad_width < 0 else min(pad_width, width - 1)
+            require(pad < 2**30, f"Padding of {pad} tokens on each side is more than int32 can count")
             padded = left * pad + tokens + right * pad
             grams += [join(padded[start : start + width]) for start in range(len(padded) - width + 1)]
         if preserve_short_sequences and tokens and not grams:
