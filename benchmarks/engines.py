@@ -46,16 +46,16 @@ class Task:
         return statistics.median(times)
 
 
+def aligned(value: np.ndarray) -> np.ndarray:
+    """A copy on a 64-byte boundary: TensorFlow would copy any other feed."""
+    memory = np.empty(value.nbytes + 64, np.uint8)
+    array = np.ndarray(value.shape, value.dtype.type, memory, offset=-memory.ctypes.data % 64)
+    np.copyto(array, value)
+    return array
+
+
 def _feeds(model: Model) -> list[tuple[np.ndarray, ...]]:
-    """Each run's inputs, placed on 64-byte boundaries: TensorFlow would copy any others."""
-
-    def placed(value: np.ndarray) -> np.ndarray:
-        memory = np.empty(value.nbytes + 64, np.uint8)
-        array = np.ndarray(value.shape, value.dtype.type, memory, offset=-memory.ctypes.data % 64)
-        np.copyto(array, value)
-        return array
-
-    return list(zip(*(map(placed, values) for values in model.inputs.values()), strict=True))
+    return list(zip(*(map(aligned, values) for values in model.inputs.values()), strict=True))
 
 
 def _sum_chain(add: Callable[[Any, Any], Any], x: Any) -> None:

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.engines import aligned
 from tfjava_py import Graph, Session
 from tfjava_py.ndarray import Shape
 from tfjava_py.op import Ops
@@ -50,6 +51,7 @@ class Inputs:
 
 
 Case = Callable[[Ops, Inputs], Any]
+ROUNDS = 3  # in which the engines take turns, so that a slow spell of the machine meets both
 M = 1_000_000
 
 CASES: dict[str, Case] = {
@@ -205,15 +207,8 @@ def measure(case: Case) -> tuple[float, float, float]:
         feeds = list(map(aligned, inputs.values.values()))
         (expected,) = theirs(*feeds)
         np.testing.assert_allclose(ours(), expected, rtol=1e-3, atol=1e-4 * np.abs(expected).max())
-        return best_time(ours), best_time(lambda: theirs(*feeds)), memory
-
-
-def aligned(array: np.ndarray) -> np.ndarray:
-    """A copy at a multiple of 64 bytes, which TensorFlow need not copy again."""
-    room = np.empty(array.nbytes + 64, np.uint8)
-    copy = room[-room.ctypes.data % 64 :][: array.nbytes].view(array.dtype).reshape(array.shape)
-    copy[...] = array
-    return copy
+        rounds = [(best_time(ours), best_time(lambda: theirs(*feeds))) for _ in range(ROUNDS)]
+        return min(a for a, _ in rounds), min(b for _, b in rounds), memory
 
 
 def main() -> int:

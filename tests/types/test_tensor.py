@@ -134,5 +134,5 @@ def test_use_after_close_raises():
 
 
 def test_importing_loads_nothing_heavy():
-    code = "import sys, tfjava_py.types; print({'ml_dtypes', 'google.protobuf'} & set(sys.modules))"
+    code = "import sys, tfjava_py.types; print({'ml_dtypes', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -5,6 +5,7 @@ No text from the graph enters the source: kernels and constants are globals with
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -42,7 +43,7 @@ _SCALAR_TYPES = (
     DataType.DT_FLOAT,
     DataType.DT_DOUBLE,
 )
-_LARGEST_EXPANSION = 2048  # elements, up to which broadcasting costs a ufunc more than reading does
+_LARGEST_EXPANSION = 2048  # elements, up to which broadcasting a scalar costs a ufunc more than reading does
 
 
 def compile_program(program: Program) -> Compiled:
@@ -77,6 +78,7 @@ class _Compiler:
         self._exclusive = exclusive_slots(program)
         self._globals: dict[str, Any] = {"asarray": np.asarray, "into": _into}
         self._global_names: dict[int, str] = {}
+        self._expansions: dict[tuple[int, tuple[int, ...]], str] = {}
         self._locals: dict[int, str] = {}
         self._free: list[str] = []
         self._local_count = 0
@@ -165,9 +167,13 @@ class _Compiler:
 
     def _expanded(self, slot: int, shape: tuple[int, ...]) -> str:
         constant = self._program.constants.get(slot)
-        if constant is None or constant.shape == shape or np.prod(shape) > _LARGEST_EXPANSION:
+        if constant is None or constant.shape == shape:
             return self.name(slot)
-        return self.refer(np.broadcast_to(constant, shape).copy())
+        if math.prod(shape) > _LARGEST_EXPANSION * (4 if constant.size > 1 else 1):
+            return self.name(slot)
+        if (slot, shape) not in self._expansions:
+            self._expansions[slot, shape] = self.refer(np.broadcast_to(constant, shape).copy())
+        return self._expansions[slot, shape]
 
     def _can_hold_result(self, slot: int, step: Step) -> bool:
         program = self._program

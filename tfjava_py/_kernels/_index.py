@@ -944,7 +944,7 @@ MODULE_OF_OP: dict[str, str] = {
     "ShuffleDataset": "data.shuffling",
     "ShuffleDatasetV2": "data.shuffling",
     "ShuffleDatasetV3": "data.shuffling",
-    "Sigmoid": "math.unary",
+    "Sigmoid": "nn.activations",
     "SigmoidGrad": "math.unary",
     "Sign": "math.unary",
     "Sin": "math.unary",

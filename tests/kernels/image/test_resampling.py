@@ -8,6 +8,7 @@ from scipy import ndimage
 
 from tests.support import refuses, run_op
 from tfjava_py._dtypes import DataType
+from tfjava_py._kernels.image import taps
 
 SIZES = st.tuples(st.integers(1, 9), st.integers(1, 9))
 BOXES, OWNERS = np.float32([[0.1, 0.22, 0.83, 0.9], [1.24, 0.07, 0.3, 0.6]]), np.int32([1, 0])
@@ -130,3 +131,12 @@ def test_a_large_bilinear_resize_keeps_a_ramp_straight(height):
 
     resized = run_op("ResizeBilinear", np.float32(ramp(300, 20)), [height, 900], align_corners=True)
     np.testing.assert_allclose(resized, ramp(height, 900), atol=1e-5)
+
+
+@pytest.mark.parametrize("op", ["ResizeBicubic", "ResizeArea"])
+@pytest.mark.parametrize("size", [[7, 9], [40, 31]])
+def test_bands_of_rows_join_without_a_seam(op, size, monkeypatch):
+    images = np.random.default_rng(0).random((2, 20, 12, 3), np.float32)
+    whole = run_op(op, images, size)
+    monkeypatch.setattr(taps, "BAND", 100)
+    np.testing.assert_array_equal(run_op(op, images, size), whole)

@@ -60,6 +60,12 @@ def fuse_bands(program: Program, runtime: Runtime) -> Program:
 def _start(step: Step, program: Program) -> _Chain | None:
     if len(step.outputs) != 1 or not program.is_known(step.outputs[0]):
         return None
+    if (
+        not step.inputs
+        or not all(map(program.is_known, step.inputs))
+        or cost_of(step, program) < WORTH_CUTTING / 100
+    ):
+        return None
     shape, threads = program.dims(step.outputs[0]), THREADS.get()
     # A small batch divides badly among the threads, so then the rows are cut if they can be.
     for axis in sorted(
@@ -67,7 +73,7 @@ def _start(step: Step, program: Program) -> _Chain | None:
     ):
         chain = _Chain(axis, shape[axis])
         if shape[axis] > 1 and 0 not in shape and _join(chain, step, program):
-            return chain if cost_of(step, program) >= WORTH_CUTTING / 100 else None
+            return chain
     return None
 
 

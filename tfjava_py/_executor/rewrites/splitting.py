@@ -83,7 +83,7 @@ def depth_of(step: Step, program: Program) -> int:
     """How many products make one element of the result."""
     if step.type in CONVOLUTIONS:
         return math.prod(program.dims(step.inputs[1])[: 3 if step.type == "Conv2D" else 2])
-    return program.dims(step.inputs[0])[-1] if "MatMul" in step.type else 0
+    return program.dims(step.inputs[0])[-1] if step.type.startswith(("MatMul", "BatchMatMul")) else 0
 
 
 def _broadcasting(step: Step, axis: int, program: Program) -> Split | None:

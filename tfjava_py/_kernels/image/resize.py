@@ -9,11 +9,9 @@ import attrs
 import numpy as np
 
 from tfjava_py._kernels import Array, Dim, Dims, Kernel, Spec, kernel, require
-from tfjava_py._kernels.image.taps import Taps, adjoint_resampler, resampler, round_half_away, spread
+from tfjava_py._kernels.image.taps import BAND, Taps, adjoint_resampler, resampler, round_half_away, spread
 from tfjava_py._kernels.parallel import cut, share
 from tfjava_py._kernels.shapes import dims_from, match, merge_dim, ranked, show_dims
-
-_BAND = 1 << 17  # elements of the result that are made together, in the cache
 
 _CUBIC_STEPS = 1024  # TensorFlow reads its cubic from a table of this resolution
 
@@ -99,7 +97,7 @@ def bilinear_resizer(
         return lambda x: x.astype(dtype)
     channels = images.dims[3]
     down, across = spread(rows.weight[1], 1, channels), spread(columns.weight[1], 2, channels)
-    parts = cut(resized.dims[1], math.prod(resized.dims) // _BAND)
+    parts = cut(resized.dims[1], math.prod(resized.dims) // BAND)
     bands = [(part, *np.unique(rows.index[:, part], return_inverse=True)) for part in parts]
 
     def between(x: Array, index: Array, part: Array, axis: int, out: Array | None = None) -> Array:

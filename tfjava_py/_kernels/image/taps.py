@@ -6,6 +6,10 @@ import attrs
 import numpy as np
 
 from tfjava_py._kernels import Array, Kernel
+from tfjava_py._kernels.parallel import cut, share
+
+BAND = 1 << 17
+"""Elements of a result that are made together, in the cache."""
 
 
 @attrs.frozen(eq=False)
@@ -24,6 +28,11 @@ class Taps:
             total = term if total is None else np.add(total, term, out=total)
         assert total is not None
         return total
+
+    def band(self, results: slice) -> tuple[slice, Taps]:
+        """The pixels that make these results, and the taps from those alone."""
+        index = self.index[:, results]
+        return slice(index.min(), index.max() + 1), Taps(index - index.min(), self.weight[:, results])
 
     def transposed(self, size: int) -> Taps:
         """The adjoint map, onto `size` pixels. It reads zeros from one place past the end of its input."""
@@ -44,11 +53,22 @@ def spread(weight: Array, axis: int, channels: int) -> Array:
 
 
 def resampler(rows: Taps, columns: Taps) -> Kernel:
+    height, width = rows.index.shape[1], columns.index.shape[1]
+
     def resample(images: Array) -> Array:
-        images = images.astype(np.float32, copy=False)
-        if rows.index.shape[1] < images.shape[1]:  # columns cost more, so they meet the fewest rows
-            return columns.apply(rows.apply(images, 1), 2)
-        return rows.apply(columns.apply(images, 2), 1)
+        result = np.empty((len(images), height, width, images.shape[3]), np.float32)
+
+        def fill(part: slice) -> None:
+            sources, own = rows.band(part)
+            x = images[:, sources].astype(np.float32, copy=False)
+            if height < images.shape[1]:  # columns cost more, so they meet the fewest rows
+                result[:, part] = columns.apply(own.apply(x, 1), 2)
+            else:
+                result[:, part] = own.apply(columns.apply(x, 2), 1)
+
+        if result.size:
+            share(fill, cut(height, result.size // BAND))
+        return result
 
     return resample
 

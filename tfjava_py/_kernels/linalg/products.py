@@ -9,10 +9,12 @@ import numpy as np
 
 from tfjava_py._kernels import Array, DataType, Dim, Dims, Kernel, Spec, kernel, plain_kernel
 from tfjava_py._kernels.linalg.matrices import adjoint_of
+from tfjava_py._kernels.nn.channels import working_type
 from tfjava_py._kernels.parallel import is_large_product, product
 from tfjava_py._kernels.shapes import at_least, broadcast, merge, merge_dim, pattern, ranked
 
 _MANY = 4096  # elements, from which converting integers for BLAS pays
+_CACHED = range(1 << 14, 1 << 20)  # elements of weights that take time to read, yet stay in the cache
 
 
 def matmul(a: Array, b: Array) -> Any:
@@ -49,10 +51,13 @@ def _mat_mul_shape(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) ->
 
 
 @kernel("MatMul", "SparseMatMul", shape=_mat_mul_shape, fresh=True, widen=True)
-def mat_mul(a: Spec, *, transpose_a: bool, transpose_b: bool, inferred: Spec) -> Kernel:
+def mat_mul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool, inferred: Spec) -> Kernel:
     """Multiply two matrices, either of which may be transposed first."""
     is_large = is_large_product(inferred.dims[0], a.dims[not transpose_a], inferred.dims[1])
     multiply: Kernel = matmul if a.dtype.is_integer else product if is_large else np.ndarray.dot
+    if b.value is not None and inferred.dims[0] == 1 and b.value.size in _CACHED and not transpose_b:
+        weights = np.asfortranarray(b.value, working_type(b))  # for one row, BLAS is quicker by columns
+        return lambda a, _: multiply(a.T if transpose_a else a, weights)
     if transpose_a or transpose_b:
         return lambda a, b: multiply(a.T if transpose_a else a, b.T if transpose_b else b)
     return multiply

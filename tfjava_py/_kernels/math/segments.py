@@ -45,7 +45,7 @@ def reduce_segments(
 
 def segment_sizes(ids: Array, count: int, rank: int = 1) -> Array:
     """How many rows each segment has, shaped to broadcast against a result of this rank."""
-    is_long_runs = ids.size > 8 * count and _is_sorted(ids)
+    is_long_runs = ids.size > 32 * count and _is_sorted(ids)
     sizes = np.diff(_starts(ids, count)) if is_long_runs else np.bincount(ids, minlength=count)
     return sizes.reshape(count, *(1,) * (rank - 1))
 

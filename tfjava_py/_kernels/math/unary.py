@@ -12,13 +12,6 @@ from tfjava_py._kernels.math.elementwise import elementwise
 from tfjava_py._kernels.shapes import merge_inputs
 
 
-def _sigmoid(x: Array) -> Any:
-    y = np.negative(x, np.empty_like(x))
-    np.exp(y, y)
-    y += 1
-    return np.reciprocal(y, y)
-
-
 def _rsqrt(x: Array) -> Any:
     y = np.sqrt(x, np.empty_like(x))
     return np.reciprocal(y, y)
@@ -55,7 +48,6 @@ _FUNCTIONS: list[tuple[str, Kernel, str]] = [
     ("Exp", np.exp, "Raise e to the power of each element."),
     ("Expm1", np.expm1, "`exp(x) - 1`, accurate near 0."),
     ("Log", np.log, "The natural logarithm of each element."),
-    ("Sigmoid", _sigmoid, "The logistic function, `1 / (1 + exp(-x))`."),
     ("Sin", np.sin, "The sine of each element."),
     ("Cos", np.cos, "The cosine of each element."),
     ("Tan", np.tan, "The tangent of each element."),

@@ -14,6 +14,7 @@ from tfjava_py._kernels.shapes import merge_inputs
 _SMALL = 4096  # elements; below this, the cost of a call outweighs that of reading an array of zeros
 _SELU_SCALE = 1.0507009873554805
 _SELU_DEPTH = 1.7580993408473769  # how far below zero SELU reaches: its scale times its alpha
+_ONES = {code: np.ones((), code) for code in "efdFD"}  # a Python number would cost each call as much again
 
 _prepared = partial(kernel, shape=merge_inputs, fresh=True, widen=True)
 
@@ -57,10 +58,17 @@ def leaky_relu_grad(*, alpha: float) -> Kernel:
 
 
 def sigmoid(x: Array, out: Array | None = None) -> Array:
+    one = _ONES[x.dtype.char]
     result: Array = np.negative(x, out)
     np.exp(result, result)
-    result += 1
-    return np.reciprocal(result, result)
+    np.add(result, one, result)
+    return np.divide(one, result, result)
+
+
+@_prepared("Sigmoid", takes_out=True)
+def logistic(x: Spec) -> Kernel:
+    """The logistic function, `1 / (1 + exp(-x))`."""
+    return sigmoid if x.dims else lambda scalar: sigmoid(scalar, np.empty_like(scalar))
 
 
 def _positive(x: Array) -> Array:

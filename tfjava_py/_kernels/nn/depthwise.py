@@ -5,20 +5,26 @@ Tensors are [batch, *space, channels] and not empty; a filter is [*window, chann
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from tfjava_py._kernels import Array, Kernel
 from tfjava_py._kernels.nn.window import Window
 
+_FEW_CHANNELS = 48  # below which a copy of strided windows costs less than short inner loops do
+
 
 class _Sums:
     """The operands of the two sums. Where it can, it merges width and channels into one long inner axis."""
 
-    def __init__(self, window: Window, batch: int, multiplier: int) -> None:
+    def __init__(self, window: Window, batch: int, channels: int, multiplier: int) -> None:
         rank = len(window.spans)
         self._window, self._multiplier = window, multiplier
         self._width_axis = rank
-        self.copies = window.output[-1] if window.spans[-1].stride == 1 else 1
+        growth = math.prod(span.size / span.stride for span in window.spans)
+        is_merged = window.spans[-1].stride == 1 or (channels * multiplier < _FEW_CHANNELS and growth < 2.5)
+        self.copies = window.output[-1] if is_merged else 1
         """How many times the channels repeat along the inner axis."""
         self.outputs = (batch, *window.output[:-1], window.output[-1] // self.copies, -1)
         self._windows = (*self.outputs[:-1], *window.size, -1)
@@ -42,7 +48,7 @@ class _Sums:
 
 def forward(window: Window, batch: int, channels: int, multiplier: int, known: Array | None = None) -> Kernel:
     """`known` is the filter, if it is a constant."""
-    sums, shape = _Sums(window, batch, multiplier), (batch, *window.output, channels * multiplier)
+    sums, shape = _Sums(window, batch, channels, multiplier), (batch, *window.output, channels * multiplier)
     tiled = None if known is None else sums.tiled(known)
 
     def run(x: Array, filter: Array) -> Array:
@@ -55,7 +61,7 @@ def forward(window: Window, batch: int, channels: int, multiplier: int, known: A
 
 
 def backprop_filter(window: Window, batch: int, channels: int, multiplier: int) -> Kernel:
-    sums = _Sums(window, batch, multiplier)
+    sums = _Sums(window, batch, channels, multiplier)
 
     def run(x: Array, grad: Array) -> Array:
         tiled = np.einsum(sums.over_outputs, sums.windows(x), grad.reshape(sums.outputs))

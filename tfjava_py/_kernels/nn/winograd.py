@@ -25,10 +25,10 @@ _POINTS = {4: (0, 1, -1), 6: (0, 0.625, -0.625, 1.5, -1.5), 8: (0, 1, -1, 2, -2,
 
 _BLOCK = 1 << 19  # elements of transformed tiles that are made together
 _LARGEST_IMAGE = 1 << 22  # elements of transformed tiles
-_LEAST_GAIN = 1.25
+_LEAST_GAIN = 1.2
 
 # Costs, in multiplications of a large matrix product.
-_COPY, _TRANSFORM, _READ_WEIGHT = 12, 40, 24
+_COPY, _TRANSFORM, _READ_WEIGHT = 20, 50, 24
 
 _known_filters: WeakValueDictionary[tuple[int, int], Array] = WeakValueDictionary()
 
