@@ -8,10 +8,11 @@ from contextlib import contextmanager
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """For a bounded piece of work that makes many lasting objects, such as importing a graph."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # left alone, as another thread's pause may be ending just now
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()

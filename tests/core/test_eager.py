@@ -3,7 +3,7 @@ import weakref
 import numpy as np
 import pytest
 
-from tfjava_py import EagerSession
+from tfjava_py import EagerSession, GradientTape
 from tfjava_py.exceptions import IllegalArgumentException, IllegalStateException, TFInvalidArgumentException
 from tfjava_py.ndarray import Shape
 from tfjava_py.op import Ops
@@ -88,3 +88,20 @@ def test_a_repeated_call_tells_apart_its_plain_values_and_attributes():
         assert np.asarray(tf.reduceSum(matrix, 0, keepDims=True)).tolist() == [[4, 6]]
         with pytest.raises(TFInvalidArgumentException, match="keep_dims"):
             tf.reduceSum(matrix, 0, keepDims=1)
+
+
+@pytest.mark.parametrize("large", ["x" * 100_000, np.ones((8, 8, 8)).tolist()], ids=["text", "numbers"])
+def test_a_large_plain_value_is_not_kept(large):
+    with EagerSession.create() as session:
+        watched = weakref.ref(Ops.create(session).identity(large).op()._arrays[0])
+        assert watched() is None
+
+
+def test_a_tape_sees_a_call_that_has_been_made_before():
+    tf = Ops.create()
+    x = tf.constant([1.0, 2.0])
+    for _ in range(2):
+        tf.reduceSum(x * 3 * x, 0)
+        with GradientTape(tf) as tape:
+            y = tf.reduceSum(x * 3 * x, 0)
+        assert np.asarray(tape.gradient(y, x)).tolist() == [6, 12]

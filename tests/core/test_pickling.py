@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pytest
 
+from tests.support import function
 from tfjava_py import ConcreteFunction, Graph, Session, Signature
 from tfjava_py.exceptions import IllegalStateException, TFPermissionDeniedException
 from tfjava_py.op import Ops
@@ -65,3 +66,19 @@ def test_a_closed_graph_does_not_pickle(graph):
     graph.close()
     with pytest.raises(IllegalStateException):
         pickle.dumps(graph)
+
+
+def test_a_graph_keeps_the_gradients_that_its_file_named(graph, tf):
+    double, triple = (
+        function(lambda tf, x: [x * 2], TFloat32),
+        function(lambda tf, x, dy: [dy * 3], TFloat32, TFloat32),
+    )
+    graph.attachFunction(double)
+    graph.attachFunction(triple)
+    message = graph.toGraphDef()
+    message.library.gradient.add(function_name=double.getDefinedName(), gradient_func=triple.getDefinedName())
+    graph.importGraphDef(message)
+    for each in (graph, twin(graph)):
+        x = Ops.create(each).constant(1.0)
+        y = each.opBuilder(double.getDefinedName(), "y").addInput(x).build().output(0)
+        assert fetch(each, each.addGradients(y, [x])[0]) == 3

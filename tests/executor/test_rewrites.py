@@ -133,6 +133,28 @@ def test_a_compiled_loop_may_change_the_shape_of_a_value(tf, session, change, ex
         assert fetch(session, y, feed={x: [3.0]}).tolist() == expected
 
 
+@pytest.mark.parametrize("loops", [1, 4])
+def test_a_function_may_call_itself_deeply_from_within_loops(graph, tf, loops):
+    stand_in = function(lambda tf, n: [n])
+
+    def count(tf, n, level=loops):
+        if not level:
+            return [tf.call(stand_in, n - 1) + 1]
+        once = function(lambda tf, i, n: [(i < 1) & (n > 0)], TInt32, TInt32)
+        step = function(lambda tf, i, n: [i + 1, *count(tf, n, level - 1)], TInt32, TInt32)
+        return [tf.whileOp([0, n], once, step).output()[1]]
+
+    counter = function(count)
+    tf.withName("y").identity(tf.call(counter, tf.withName("n").placeholder(TInt32)))
+    message, recursive = graph.toGraphDef(), Graph()
+    for node in (node for each in message.library.function for node in each.node_def):
+        if "f" in node.attr:
+            node.attr["f"].func.name = counter.getDefinedName()
+    recursive.importGraphDef(message)
+    with Session(recursive) as session:
+        assert [fetch(session, "y", feed={"n": 300}) for _ in range(3)] == [300] * 3
+
+
 def _loop(tf, a, b):
     types = TInt32, TFloat32, TFloat32, TFloat32
     step = function(lambda tf, i, a, b, c: [i + 1, b, a * c + 0.25, c], *types)

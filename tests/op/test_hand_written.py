@@ -1,12 +1,15 @@
+from typing import TypeVar, get_args
+
 import numpy as np
 import pytest
 
 from tests.support import fetch
+from tfjava_py import Operand
 from tfjava_py.exceptions import IllegalArgumentException, TFInvalidArgumentException
 from tfjava_py.ndarray import NdArrays, Shape
 from tfjava_py.ndarray.buffer import DataBuffers
 from tfjava_py.ndarray.index import Indices
-from tfjava_py.op import Ops
+from tfjava_py.op import Ops, RawOp
 from tfjava_py.op.core import BooleanMask, Constant, StridedSlice
 from tfjava_py.types import TBool, TFloat32, TFloat64, TInt32, TInt64, TString, TUint8
 
@@ -132,3 +135,17 @@ def test_an_array_or_a_buffer_of_bytes_makes_an_unsigned_constant():
     for constant in (tf.constant(NdArrays.wrap(Shape.of(2), buffer)), tf.constant(Shape.of(2), buffer)):
         assert constant.type() is TUint8
         assert np.asarray(constant.asTensor()).tolist() == [255, 1]
+
+
+def test_the_other_bases_of_a_users_wrapper_hear_of_it():
+    tags, element = [], TypeVar("element")
+
+    class Tagged:
+        def __init_subclass__(cls, tag, **keywords):
+            super().__init_subclass__(**keywords)
+            tags.append(tag)
+
+    class Mine(RawOp, Operand[element], Tagged, tag="mine"):
+        pass
+
+    assert (tags, Mine.__parameters__, get_args(Mine[TInt32])) == (["mine"], (element,), (TInt32,))

@@ -37,6 +37,8 @@ _Prepared = tuple[Operator, Kernel]
 _Kinds = list[object]
 
 _MOST_PREPARED = 4096
+_LARGEST_LITERAL = 64  # elements of a plain value that a shortcut may keep alive
+_LONGEST_LITERAL = 1024  # and bytes of its strings
 
 _new, _quiet = object.__new__, QUIET.copy
 
@@ -93,9 +95,8 @@ class EagerSession(ExecutionEnvironment):
         self._kinds: dict[tuple[DataType, Dims], object] = {}
         self._shortcuts: dict[tuple[Any, ...] | None, _Shortcut] = {}
         self._prepared: dict[tuple[Any, ...], _Prepared] = {}
-        self._stateful: dict[
-            tuple[Any, ...], _Prepared
-        ] = {}  # never evicted, or a random stream would restart
+        # Never evicted, or a random stream would restart.
+        self._stateful: dict[tuple[Any, ...], _Prepared] = {}
 
     @staticmethod
     def create() -> EagerSession:
@@ -207,7 +208,7 @@ class EagerSession(ExecutionEnvironment):
             (operator, call), arrays = self._resolve(scope, op_type, inputs, attrs)
             if scope._device and not (self._soft_placement or is_local(scope._device)):
                 raise device_error(scope._device)
-            if key and self._may_repeat(operator, inputs):
+            if key and self._may_repeat(operator, inputs, arrays):
                 call, kinds = self._bound(operator, call, arrays)
                 literals = [
                     None if isinstance(x, Operand) else y for x, y in zip(inputs, arrays, strict=True)
@@ -221,11 +222,14 @@ class EagerSession(ExecutionEnvironment):
         results = (results,) if len(operator.output_types) == 1 else results or ()
         return EagerOperation(scope, name, self, operator, results, kinds)
 
-    def _may_repeat(self, operator: Operator, inputs: Sequence[Any]) -> bool:
+    def _may_repeat(self, operator: Operator, inputs: Sequence[Any], arrays: Sequence[Array]) -> bool:
         return (
             len(operator.output_types) == 1
             and all(count is None for count in operator.input_counts)
-            and all(x.env() is self for x in inputs if isinstance(x, Operand))
+            and all(
+                x.env() is self if isinstance(x, Operand) else _is_small(array)
+                for x, array in zip(inputs, arrays, strict=True)
+            )
         )
 
     def _constant(self, scope: Scope, tensor: TensorAttr) -> Operation:
@@ -294,6 +298,12 @@ def _kind(given: Any) -> object:
         output: Any = given
         return output._operation._kinds[output._index]
     return token(given)
+
+
+def _is_small(literal: Array) -> bool:
+    if literal.size > _LARGEST_LITERAL:
+        return False
+    return not literal.dtype.hasobject or sum(map(len, literal.flat)) <= _LONGEST_LITERAL
 
 
 def _array(output: Output[Any]) -> Array:

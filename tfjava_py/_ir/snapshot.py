@@ -19,6 +19,7 @@ class Snapshot:
     nodes: list[tuple[bytes, Origin]]
     """A message each, since one message cannot be larger than 2 GB."""
     functions: dict[str, Entry]
+    gradients: dict[str, str]
     initializers: dict[str, bool]
     remainder: bytes
 
@@ -29,7 +30,9 @@ class Snapshot:
             write_node(node, message := proto.NodeDef())
             nodes.append((message.SerializeToString(), node.origin))
         initializers = {node.name: is_own for node, is_own in graph.initializers.items()}
-        snapshot = Snapshot(nodes, graph.library.entries, initializers, graph.remainder)
+        snapshot = Snapshot(
+            nodes, graph.library.entries, graph.library.gradients, initializers, graph.remainder
+        )
         # A line of the program is a code object, which does not pickle.
         return snapshot._with_origins(lambda origin: origin if isinstance(origin, Imported) else None)
 
@@ -49,6 +52,7 @@ class Snapshot:
             node.MergeFromString(data)
             origins[node.name] = origin
         graph.library.update(self.functions)
+        graph.library.gradients.update(self.gradients)
         read_graph_def(message, graph, "", Imported(), infer)
         for name, origin in origins.items():
             graph.nodes[name].origin = origin

@@ -62,7 +62,10 @@ class RawOp(Op):
 
         # `Generic` would take longer over each wrapper than the rest of its import does.
         __class_getitem__ = classmethod(GenericAlias)
-        __init_subclass__ = classmethod(lambda cls: None)
+
+        def __init_subclass__(cls, **keywords):
+            if not cls.__module__.startswith("tfjava_py."):  # a program's own may have other bases to tell
+                super().__init_subclass__(**keywords)
 
     def __init__(self, operation: Operation, requiredType: str | None = None) -> None:
         """A wrapper of your own may name its op type here, in place of `OP_NAME`."""

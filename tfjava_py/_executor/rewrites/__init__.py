@@ -17,9 +17,8 @@ from tfjava_py._executor.rewrites.stages import Nest, split_stages
 from tfjava_py._ir.spec import Dims
 from tfjava_py._kernels.context import Runtime
 
-_DEEPEST_LOOP = (
-    3  # loops within loops that are compiled as one; a function that calls itself has no end of them
-)
+# Loops within loops that are compiled as one. A function that calls itself has no end of them.
+_DEEPEST_LOOP = 3
 
 
 def rewrite(
