@@ -149,3 +149,17 @@ def test_the_other_bases_of_a_users_wrapper_hear_of_it():
         pass
 
     assert (tags, Mine.__parameters__, get_args(Mine[TInt32])) == (["mine"], (element,), (TInt32,))
+
+
+def test_a_users_wrapper_may_have_an_index_of_its_own(tf, session):
+    class Negated(RawOp, Operand):
+        def __init__(self, ops, values, index):
+            super().__init__(ops.math.neg(values[index]).op(), "Neg")
+            self._index = index
+
+        def asOutput(self):
+            return self.op().output(0)
+
+    for _ in range(2):
+        assert seen(eager.math.add(Negated(eager, [1, 2, 3], 2), eager.constant(1))) == (TInt32, -2)
+        assert fetch(session, tf.math.abs(Negated(tf, [1, 2, 3], 2))) == 3

@@ -157,7 +157,7 @@ class EagerSession(ExecutionEnvironment):
             return self._run_alike(scope, op_type, name, inputs, attrs)
         x, y = inputs  # the usual case, without the cost of a loop
         try:
-            a, i, b, j = x._operation, x._index, y._operation, y._index
+            a, i, b, j = x._operation, x._output_index, y._operation, y._output_index
             shortcut = self._shortcuts[op_type, a._kinds[i], b._kinds[j]]
         except (AttributeError, KeyError):
             shortcut = None
@@ -185,7 +185,9 @@ class EagerSession(ExecutionEnvironment):
         if shortcut is None:
             return self._run_anew(scope, op_type, name, inputs, attrs, key)
         pairs = zip(inputs, shortcut.literals, strict=True)
-        arrays = [x._operation._arrays[x._index] if literal is None else literal for x, literal in pairs]
+        arrays = [
+            x._operation._arrays[x._output_index] if literal is None else literal for x, literal in pairs
+        ]
         try:
             result = _quiet().run(shortcut.call, *arrays)
         except Exception as error:
@@ -296,7 +298,7 @@ class EagerSession(ExecutionEnvironment):
 def _kind(given: Any) -> object:
     if isinstance(given, Operand):
         output: Any = given
-        return output._operation._kinds[output._index]
+        return output._operation._kinds[output._output_index]
     return token(given)
 
 
@@ -308,7 +310,7 @@ def _is_small(literal: Array) -> bool:
 
 def _array(output: Output[Any]) -> Array:
     assert isinstance(output._operation, EagerOperation)
-    return output._operation._arrays[output._index]
+    return output._operation._arrays[output._output_index]
 
 
 def _specs(operator: Operator, arrays: Sequence[Array]) -> list[Spec]:

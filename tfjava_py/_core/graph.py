@@ -221,7 +221,7 @@ class Graph(ExecutionEnvironment):
         key: tuple[Any, ...] = (op_type,)
         try:
             for operand in inputs:
-                value = operand._operation._node.outputs[operand._index]
+                value = operand._operation._node.outputs[operand._output_index]
                 values += (value,)
                 key += (value.spec if operand._operation._env is self else None,)
             if attrs:
@@ -280,7 +280,7 @@ class Graph(ExecutionEnvironment):
 
     def _value(self, operand: Operand[Any]) -> Value:
         output = operand.asOutput()
-        return self._node(output._operation).outputs[output._index]
+        return self._node(output._operation).outputs[output._output_index]
 
     def _value_named(self, name: str) -> Value:
         value = self._values_by_name[name] = self._value(self.outputOrThrow(name))

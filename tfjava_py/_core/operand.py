@@ -76,17 +76,18 @@ class Operand(Op, Shaped, Arithmetic[T_co], Generic[T_co]):
 class Output(Operand[T_co]):
     """One result of an operation."""
 
-    __slots__ = ("_index", "_operation")
+    # Fast paths read these from any operand that has them, hence a name unlikely in a program's own.
+    __slots__ = ("_operation", "_output_index")
 
     def __init__(self, operation: Operation, index: int) -> None:
         self._operation = operation
-        self._index = index
+        self._output_index = index
 
     def index(self) -> int:
-        return self._index
+        return self._output_index
 
     def name(self) -> str:
-        return f"{self._operation.name()}:{self._index}"
+        return f"{self._operation.name()}:{self._output_index}"
 
     def op(self) -> Operation:
         return self._operation
@@ -95,7 +96,7 @@ class Output(Operand[T_co]):
         return self
 
     def asTensor(self) -> T_co:
-        return cast(T_co, self._operation._tensor(self._index))
+        return cast(T_co, self._operation._tensor(self._output_index))
 
     def expect(self, type: type[_U]) -> Output[_U]:
         """This output, after checking that it has the given type."""
@@ -108,16 +109,17 @@ class Output(Operand[T_co]):
         return self._operation.env()._is_closed
 
     def _spec(self) -> Spec:
-        return self._operation._spec(self._index)
+        return self._operation._spec(self._output_index)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Output) and (self._operation, self._index) == (
-            other._operation,
-            other._index,
+        return (
+            isinstance(other, Output)
+            and self._output_index == other._output_index
+            and self._operation == other._operation
         )
 
     def __hash__(self) -> int:
-        return hash((self._operation, self._index))
+        return hash((self._operation, self._output_index))
 
     def __repr__(self) -> str:
         details = "closed" if self.isClosed() else f"shape={self.shape()} dtype={self.dataType()}"

@@ -126,7 +126,7 @@ class OperandOp(RawOp, Operand[T]):
 
     __slots__ = ()
 
-    _index = 0
+    _output_index = 0
 
     def asOutput(self) -> Output[T]:
         return Output(self._operation, 0)
