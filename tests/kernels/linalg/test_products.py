@@ -1,8 +1,11 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
-from tests.support import refuses, run_op
+from tests.support import fetch, refuses, run_op
 from tfjava_py._dtypes import DataType
+from tfjava_py.types import TFloat32
 
 
 def test_mat_mul_transposes_without_conjugating(random):
@@ -38,3 +41,21 @@ def test_cross():
 def test_shapes_that_disagree_are_refused():
     refuses("inner sizes", "MatMul", np.ones((2, 3)), np.ones((2, 3)))
     refuses("batch shapes", "BatchMatMul", np.ones((1, 2, 2)), np.ones((3, 2, 2)))
+
+
+def test_steps_that_share_constant_weights_share_one_copy_of_them(tf, session):
+    matrix = np.roll(np.eye(256, dtype=np.float32), 1, 1)
+    row = np.arange(256, dtype=np.float32)[None]
+    weights = tf.constant(matrix)
+    x = y = tf.placeholder(TFloat32)
+    for _ in range(40):
+        y = tf.linalg.matMul(y, weights)
+    fetch(session, y, feed={x: row})
+    tracemalloc.start()
+    try:
+        compiled = fetch(session, y, feed={x: row})
+        kept, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    np.testing.assert_array_equal(compiled, np.roll(row, 40))
+    assert kept < 20 * matrix.nbytes

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from tfjava_py._kernels import Array, DataType, Dim, Dims, Kernel, Spec, kernel, plain_kernel
 from tfjava_py._kernels.linalg.matrices import adjoint_of
 from tfjava_py._kernels.nn.channels import working_type
+from tfjava_py._kernels.nn.weights import prepared
 from tfjava_py._kernels.parallel import is_large_product, product
 from tfjava_py._kernels.shapes import at_least, broadcast, merge, merge_dim, pattern, ranked
 
@@ -56,8 +58,9 @@ def mat_mul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool, inferred:
     is_large = is_large_product(inferred.dims[0], a.dims[not transpose_a], inferred.dims[1])
     multiply: Kernel = matmul if a.dtype.is_integer else product if is_large else np.ndarray.dot
     if b.value is not None and inferred.dims[0] == 1 and b.value.size in _CACHED and not transpose_b:
-        weights = np.asfortranarray(b.value, working_type(b))  # for one row, BLAS is quicker by columns
-        return lambda a, _: multiply(a.T if transpose_a else a, weights)
+        # For one row, BLAS is quicker by columns.
+        weights = prepared(b.value, "columns", partial(np.asfortranarray, dtype=working_type(b)))
+        return lambda a, _: multiply(a.T if transpose_a else a, weights.array)
     if transpose_a or transpose_b:
         return lambda a, b: multiply(a.T if transpose_a else a, b.T if transpose_b else b)
     return multiply

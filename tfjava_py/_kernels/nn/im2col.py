@@ -6,12 +6,18 @@ Tensors are [batch, *space, channels] and not empty; a filter is [*window, chann
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import iadd
+from typing import Any, TypeVar
 
 import numpy as np
 
 from tfjava_py._kernels import Array, Kernel
 from tfjava_py._kernels.nn.window import Window, blocks
 from tfjava_py._kernels.parallel import THREADS, cut, is_large_product, product, share
+
+_T = TypeVar("_T")
 
 _BLOCK = 1 << 18  # elements of windows in one product, so that they stay in the cache
 _FEWEST_ROWS = 512  # each product reads the whole filter, which fewer rows would not repay
@@ -35,6 +41,19 @@ class _Patches:
         if self._by_columns:
             return np.ascontiguousarray(windows.transpose(self._outputs_last)).reshape(self._width, -1).T
         return np.ascontiguousarray(windows).reshape(-1, self._width)
+
+
+def shared_sum(term: Callable[[_T], Array], parts: Sequence[_T]) -> Array:
+    """Add up a new array for each part. Each thread has a sum of its own, so the order never varies."""
+    groups = cut(len(parts), THREADS.get())
+    totals: list[Any] = [None] * len(groups)
+
+    def add_up(group: int) -> None:
+        totals[group] = reduce(iadd, map(term, parts[groups[group]]))
+
+    share(add_up, range(len(groups)))
+    total: Array = reduce(iadd, totals)
+    return total
 
 
 def _multiplier(window: Window, batch: int, channels: int, filters: int) -> Kernel:
@@ -65,16 +84,10 @@ def backprop_filter(window: Window, batch: int, channels: int, filters: int) -> 
 
     def run(x: Array, grad: Array) -> Array:
         windows, flat = patches.windows(x), grad.reshape(-1, filters)
-        # Each thread has a sum of its own, so the order of the additions never varies.
-        groups = cut(len(patches.parts), THREADS.get())
-        totals = np.zeros((len(groups), math.prod(shape[:-1]), filters), x.dtype)
-
-        def add_up(group: int) -> None:
-            for index, rows in patches.parts[groups[group]]:
-                totals[group] += multiply(patches.matrix(windows[index]).T, flat[rows])
-
-        share(add_up, range(len(groups)))
-        return np.asarray(totals.sum(0, x.dtype).reshape(shape))
+        total = shared_sum(
+            lambda part: multiply(patches.matrix(windows[part[0]]).T, flat[part[1]]), patches.parts
+        )
+        return total.reshape(shape)
 
     return run
 

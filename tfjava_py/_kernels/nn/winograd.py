@@ -3,20 +3,24 @@
 The image is cut into overlapping tiles. Small matrices take tiles and filter to a space in which convolving
 is one matrix product for each place in the tile, and take the products back. Tensors are [batch, height,
 width, channels], and strides and dilations are 1.
+
+A result's rounding error follows the largest input of its tile, not of its own window: a sum that should be
+exactly 0 may not be, and a huge input blurs the results beside its windows.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import Any
-from weakref import WeakValueDictionary
 
 import attrs
 import numpy as np
 
 from tfjava_py._kernels import Array, Kernel
+from tfjava_py._kernels.nn.im2col import shared_sum
+from tfjava_py._kernels.nn.weights import prepared
 from tfjava_py._kernels.nn.window import Span, Window
 from tfjava_py._kernels.parallel import THREADS, cut, hold_blas, share
 
@@ -29,13 +33,12 @@ _LEAST_GAIN = 1.2
 
 # Costs, in multiplications of a large matrix product.
 _COPY, _TRANSFORM, _READ_WEIGHT = 20, 50, 24
-
-_known_filters: WeakValueDictionary[tuple[int, int], Array] = WeakValueDictionary()
+_WORTH_TILING = 1 << 23
 
 
 @cache
 def _matrices(outputs: int, size: int, dtype: np.dtype[Any]) -> tuple[Array, Array, Array]:
-    """Toom and Cook's, for one axis: those that transform a tile and a filter, and the one that goes back."""
+    """Toom and Cook's, which transform one axis of a tile, a whole filter, and a whole tile back."""
     count = outputs + size - 1
 
     def values(terms: int) -> Array:
@@ -71,19 +74,14 @@ class Tiling:
         choices = [cls(window, batch, channels, filters, step) for step in (2, 4)]
         tiling = min(choices, key=lambda choice: choice._cost(is_known))
         is_worth_it = tiling._cost(is_known) * _LEAST_GAIN < plain and tiling._image_size <= _LARGEST_IMAGE
-        return tiling if is_worth_it and plain > 1 << 23 else None
+        return tiling if is_worth_it and plain > _WORTH_TILING else None
 
     def forward(self, plain: Kernel, known: Array | None) -> Kernel:
         shape = (self.batch, *self.window.output, self.filters)
-
-        @cache
-        def known_weights() -> Array:
-            """Made on first use, and once for all the bands of a layer."""
-            assert known is not None
-            return _known_filters.setdefault((id(known), self.step), self._filter(known))
+        ready = None if known is None else prepared(known, ("tiles", self.step), self._filter)
 
         def run(x: Array, filter: Array) -> Array:
-            weights = self._filter(filter) if known is None else known_weights()
+            weights = self._filter(filter) if ready is None else ready.array
             result = np.empty(shape, x.dtype)
             share(lambda part: self._untile(self._tiles(x[part]) @ weights, result[part]), self._parts)
             return result
@@ -94,16 +92,10 @@ class Tiling:
         shape = (*self.window.size, self.channels, self.filters)
 
         def run(x: Array, grad: Array) -> Array:
-            # Each thread has a sum of its own, so the order of the additions never varies.
-            groups = cut(len(self._parts), THREADS.get())
-            totals = np.zeros((len(groups), self._side**2, *shape[2:]), x.dtype)
-
-            def add_up(group: int) -> None:
-                for part in self._parts[groups[group]]:
-                    totals[group] += self._tiles(x[part]).swapaxes(1, 2) @ self._gradient_tiles(grad[part])
-
-            share(add_up, range(len(groups)))
-            total = totals.sum(0).reshape(self._side**2, -1)
+            total = shared_sum(
+                lambda part: self._tiles(x[part]).swapaxes(1, 2) @ self._gradient_tiles(grad[part]),
+                self._parts,
+            ).reshape(self._side**2, -1)
             return np.asarray((self._for(x)[1].T @ total).reshape(shape))
 
         return _if_finite(run, plain)
@@ -134,7 +126,7 @@ class Tiling:
     def _output_tiles(self) -> Window:
         return self._cover([Span(size, 1) for size in self.window.output], self.step)
 
-    def _cover(self, spans: Any, side: int) -> Window:
+    def _cover(self, spans: Sequence[Span], side: int) -> Window:
         lengths = [(count - 1) * self.step + side for count in self._counts]
         return Window(
             tuple(

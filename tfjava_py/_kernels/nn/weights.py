@@ -1,0 +1,31 @@
+"""Constant weights in the form that a kernel reads quickest, kept once however many kernels use them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from weakref import WeakValueDictionary
+
+import attrs
+
+from tfjava_py._kernels import Array
+
+
+@attrs.frozen(eq=False, slots=False)
+class Prepared:
+    source: Array
+    """Held so that no other array can take its id."""
+    convert: Callable[[Array], Array]
+
+    @cached_property
+    def array(self) -> Array:
+        """Made on first use, as a rewrite may replace a kernel before it runs."""
+        return self.convert(self.source)
+
+
+_in_use: WeakValueDictionary[tuple[int, Hashable], Prepared] = WeakValueDictionary()
+
+
+def prepared(constant: Array, form: Hashable, convert: Callable[[Array], Array]) -> Prepared:
+    """`form` names what `convert` makes. Callers share the result for as long as one of them keeps it."""
+    return _in_use.setdefault((id(constant), form), Prepared(constant, convert))
