@@ -6,14 +6,16 @@ from tests.support import build_op, fetch
 from tfjava_py import Graph, Session
 from tfjava_py.ndarray import Shape
 from tfjava_py.op import Ops
+from tfjava_py.proto import ConfigProto
 
 
 class Stateful:
     """`s.AssignAdd(v, x)` gives the op's output, a list if it has several, or the op if it has none."""
 
-    def __init__(self):
+    def __init__(self, threads=0):
         graph = Graph()
-        self.tf, self.session = Ops.create(graph), Session(graph)
+        self.tf = Ops.create(graph)
+        self.session = Session(graph, ConfigProto(intra_op_parallelism_threads=threads))
 
     def __getattr__(self, op_type):
         def build(*inputs, after=(), **attrs):

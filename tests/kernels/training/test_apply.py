@@ -99,8 +99,8 @@ OP_TYPES = [
 ]
 
 
-def build(op_type, shape, dtype=np.float64, attrs=None, **given):
-    s, random, args = Stateful(), np.random.default_rng(0), find_op_def(op_type).inputs
+def build(op_type, shape, dtype=np.float64, attrs=None, threads=0, **given):
+    s, random, args = Stateful(threads), np.random.default_rng(0), find_op_def(op_type).inputs
     names = [arg.name for arg in args if arg.is_ref or arg.type is DataType.DT_RESOURCE]
     starts = [random.uniform(0.4, 0.8, shape).astype(dtype) for _ in names]
     handles, reads = zip(*[s.variable(x, "Resource" in op_type) for x in starts], strict=True)
@@ -167,7 +167,7 @@ def test_a_gradient_is_not_broadcast():
 
 
 def test_a_dense_step_needs_little_memory():
-    case = build("ApplyAdam", (500_000,))
+    case = build("ApplyAdam", (500_000,), threads=1)  # each thread has temporaries of its own
     case.run()
     tracemalloc.start()
     case.run()
