@@ -6,6 +6,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from tests.support import fetch
+from tfjava_py._kernels import parallel
 from tfjava_py._kernels.parallel import THREADS, product, share
 from tfjava_py.exceptions import TFInvalidArgumentException
 from tfjava_py.types import TFloat32
@@ -57,3 +58,15 @@ def test_blas_has_its_threads_back_after_a_run_even_a_failed_one(tf, session):
         with pytest.raises(TFInvalidArgumentException) as kept:
             fetch(session, y, feed={x: np.full((200, 200), 1e30, np.float32)})
         assert (blas_threads(), "+Inf" in str(kept.value)) == (before, True)
+
+
+def test_a_task_has_one_thread_whether_or_not_the_workers_are_busy():
+    def counts():
+        THREADS.set(3)
+        seen = []
+        share(lambda _: seen.append(THREADS.get()), range(3))
+        return [*seen, THREADS.get()]
+
+    assert contextvars.Context().run(counts) == [1, 1, 1, 3]
+    with parallel._pool.lock:
+        assert contextvars.Context().run(counts) == [1, 1, 1, 3]

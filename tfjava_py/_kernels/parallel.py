@@ -34,13 +34,17 @@ _WORTH_HOLDING = 100_000  # multiplications, from which BLAS would start threads
 def share(task: Callable[[_T], object], items: Sequence[_T]) -> None:
     """Do the task for each item, in any order. Where the workers are busy, this thread does it all."""
     pending, helpers = iter(items), min(THREADS.get(), len(items)) - 1
-    if helpers < 1 or not _pool.lock.acquire(blocking=False):
+    if helpers < 1:
         return _drain(task, pending)
+    hold_blas()
+    alone = THREADS.set(1)  # so that a task never cuts its work, and rounds alike whoever does it
+    is_free = _pool.lock.acquire(blocking=False)
     try:
-        hold_blas()
-        return _pool.run(task, pending, helpers)
+        return _pool.run(task, pending, helpers) if is_free else _drain(task, pending)
     finally:
-        _pool.lock.release()
+        THREADS.reset(alone)
+        if is_free:
+            _pool.lock.release()
 
 
 def cut(length: int, count: int) -> list[slice]:
@@ -69,7 +73,7 @@ def product(a: Array, b: Array, out: Array | None = None) -> Array:
     """The product of two floating-point matrices."""
     (rows, inner), columns = a.shape, b.shape[1]
     pieces = min(THREADS.get(), rows * inner * columns // _WORTH_A_THREAD)
-    if not hold_blas() or pieces < 2 or _pool.lock.locked():
+    if not hold_blas() or pieces < 2:
         result: Array = np.matmul(a, b, out)
         return result
     result = np.empty((rows, columns), a.dtype) if out is None else out

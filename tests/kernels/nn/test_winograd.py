@@ -37,7 +37,7 @@ def test_tiles_give_the_sums_over_the_windows(size, step, shape, paddings):
     close(tiling.backprop_filter(None)(x, grad), np.tensordot(patches, grad, [[0, 1, 2]] * 2))
 
 
-@pytest.mark.parametrize("spoiled", [0.0, np.nan, np.inf])
+@pytest.mark.parametrize("spoiled", [0.0, np.nan, np.inf, -1e9])
 def test_a_compiled_plan_tiles_and_keeps_a_bad_number_within_its_windows(tf, session, spoiled):
     image, filter = normal(4, 16, 16, 32, dtype=np.float32), normal(5, 5, 32, 48, dtype=np.float32)
     image[1, 7, 7, 0] = spoiled
@@ -51,7 +51,9 @@ def test_a_compiled_plan_tiles_and_keeps_a_bad_number_within_its_windows(tf, ses
     assert spy.called
     with np.errstate(all="ignore"):
         patches = windows(image.astype(np.float64), (5, 5), (1, 1), (1, 1), [(0, 0)] * 2, 0)
-        np.testing.assert_allclose(got, np.tensordot(patches, filter, 3), atol=2e-3)  # of results up to 130
+        np.testing.assert_allclose(
+            got, np.tensordot(patches, filter, 3), rtol=1e-5 * (spoiled < 0), atol=2e-3
+        )  # of results up to 130
 
 
 @pytest.mark.parametrize("threads", [1, 3])

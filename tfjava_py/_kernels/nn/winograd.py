@@ -5,7 +5,7 @@ is one matrix product for each place in the tile, and take the products back. Te
 width, channels], and strides and dilations are 1.
 
 A result's rounding error follows the largest input of its tile, not of its own window: a sum that should be
-exactly 0 may not be, and a huge input blurs the results beside its windows.
+exactly 0 may not be. So results of very uneven size are not trusted.
 """
 
 from __future__ import annotations
@@ -30,6 +30,8 @@ _POINTS = {4: (0, 1, -1), 6: (0, 0.625, -0.625, 1.5, -1.5), 8: (0, 1, -1, 2, -2,
 _BLOCK = 1 << 19  # elements of transformed tiles that are made together
 _LARGEST_IMAGE = 1 << 22  # elements of transformed tiles
 _LEAST_GAIN = 1.2
+_SAMPLE = np.arange(256) * 2_654_435_761  # a large prime, so that the places follow no row or channel
+_SPREAD = 16
 
 # Costs, in multiplications of a large matrix product.
 _COPY, _TRANSFORM, _READ_WEIGHT = 20, 50, 24
@@ -86,7 +88,7 @@ class Tiling:
             share(lambda part: self._untile(self._tiles(x[part]) @ weights, result[part]), self._parts)
             return result
 
-        return _if_finite(run, plain)
+        return _guarded(run, _is_even, plain)
 
     def backprop_filter(self, plain: Kernel) -> Kernel:
         shape = (*self.window.size, self.channels, self.filters)
@@ -98,7 +100,7 @@ class Tiling:
             ).reshape(self._side**2, -1)
             return np.asarray((self._for(x)[1].T @ total).reshape(shape))
 
-        return _if_finite(run, plain)
+        return _guarded(run, lambda sums: bool(np.isfinite(sums).all()), plain)  # each spans all the tiles
 
     @cached_property
     def _side(self) -> int:
@@ -170,12 +172,27 @@ class Tiling:
             result[in_result] = tiles[place][in_tiles]
 
 
-def _if_finite(run: Callable[[Array, Array], Array], plain: Kernel) -> Kernel:
-    """A NaN or an infinity would spread over its whole tile, so then the plain product decides."""
+def _guarded(
+    run: Callable[[Array, Array], Array], is_sound: Callable[[Array], bool], plain: Kernel
+) -> Kernel:
+    """A NaN, an infinity or an outlier would spoil its whole tile. After the first, `plain` takes over."""
+    is_trusted = True
 
     def checked(a: Array, b: Array) -> Any:
-        hold_blas()
-        flat = (result := run(a, b)).reshape(-1)
-        return result if math.isfinite(flat.dot(flat)) else plain(a, b)
+        nonlocal is_trusted
+        if is_trusted:
+            hold_blas()
+            if is_sound(result := run(a, b)):
+                return result
+            is_trusted = False
+        return plain(a, b)
 
     return checked
+
+
+def _is_even(x: Array) -> bool:
+    """Whether the mean square is finite, and not far above the squares of a tenth of the elements."""
+    flat = x.reshape(-1)
+    least = float(flat.dot(flat)) / (flat.size * _SPREAD**2)
+    sample = np.square(flat[_SAMPLE % flat.size])
+    return math.isfinite(least) and bool(np.count_nonzero(sample >= least) > len(sample) // 10)
