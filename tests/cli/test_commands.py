@@ -221,7 +221,7 @@ def test_members_name_several_inputs_and_a_named_value_wins(survey, tfjava, tmp_
         ("age,city\n1,a\n", "needs --input xy=VALUE"),
         ("age,city,xy\n1,a,2\n3,b,4\n", "'xy' takes 2 columns, but the header gives that name to 1"),
         ("age,city\n1,5,a\n", "line 2 has more cells than the header"),
-        ("age,city\n1,a\n2\n", "line 3 has 1 cells"),
+        ("age,city\n1,a\n2\n", "but line 3 has 1"),
         ("age,city\n1,a\nold,b\n", "line 3: 'old' is not a number"),
         ("age,city\n", "no rows of data"),
         ("a,b\n1,2\n", "a file that names inputs"),

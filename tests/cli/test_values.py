@@ -150,7 +150,7 @@ def test_csv_as_people_save_it(saved, content, shape):
         ("$1.5\n4\n", None, "line 1: .* is not a number"),
         ("NA\n4\n", None, "line 1: 'NA' is not a number"),
         ("1,2,3\n4,,6\n", None, "line 2: a cell is empty"),
-        ("1,2,3\n\n4,5\n", None, "line 3 has 2 cells, but line 1 has 3"),
+        ("1,2,3\n\n4,5\n", None, "line 1 has 3 cells, but line 3 has 2"),
         ("1,2\n3,4\nTotal,6\n", None, "line 3: 'Total'"),
         ("1.250;2\n3;4\n", None, "line 1: '1.250' may be 1.25 or 1250; .*--decimal"),
         ('"1,250",2\n', None, "may be 1250 or 1.25"),

@@ -82,3 +82,8 @@ def test_a_graph_keeps_the_gradients_that_its_file_named(graph, tf):
         x = Ops.create(each).constant(1.0)
         y = each.opBuilder(double.getDefinedName(), "y").addInput(x).build().output(0)
         assert fetch(each, each.addGradients(y, [x])[0]) == 3
+
+
+def test_a_session_says_what_to_pickle_instead(session):
+    with pytest.raises(TypeError, match="Pickle its graph"):
+        pickle.dumps(session)

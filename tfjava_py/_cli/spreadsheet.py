@@ -228,7 +228,8 @@ def _picked(header: _Row | None, rows: list[_Row], columns: list[int]) -> list[_
         if len(row.cells) <= last:
             full = next((other for other in rows if len(other.cells) > last), header or row)
             raise IllegalArgumentException(
-                f"line {row.line} has {len(row.cells)} cells, but line {full.line} has {len(full.cells)}"
+                f"line {full.line} has {len(full.cells)} cells, but line {row.line} has {len(row.cells)}; "
+                "a text that holds the separator needs quotes around it"
             )
     return [_Row(row.line, [row.cells[index] for index in columns]) for row in rows]
 

@@ -101,7 +101,7 @@ def _read(text: str, target: Input) -> Array:
         if suffix in _IMAGES:
             return _image(data, target.spec.shape)
         raise ValueError(
-            f"it takes {target.spec}, which only a .npy, .npz, .csv, .json or image file can hold"
+            f"it takes {target.spec}, which only a .npy, .npz, .csv, .tsv, .json or image file can hold"
         )
     if _FILE_NAME.fullmatch(text) and not text.startswith(("[", '"')):
         hint = f"; to pass the text itself, write '\"{text}\"'" if target.is_text else ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeAlias, overload
 
 from tfjava_py import proto
 from tfjava_py._core import runner
@@ -120,6 +120,11 @@ class Session:
 
     def __exit__(self, *details: object) -> None:
         self.close()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "A Session does not pickle. Pickle its graph, or a SavedModelBundle with its variables"
+        )
 
     def __repr__(self) -> str:
         return f"<{'closed ' * self._runtime.is_closed}Session of {self._graph!r}>"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import cached_property, partial
 
@@ -16,6 +17,7 @@ Shapes = tuple[tuple[int, ...], ...]
 Compiled = Callable[..., list[Array]]
 
 INTERPRETED_RUNS = 1  # with the same shapes, before compiling pays
+_LARGE = 1 << 21  # elements
 _MOST_SPECIALIZED = 8
 _MOST_REMEMBERED = 64
 _DEEPEST_STAGE = 6
@@ -46,10 +48,16 @@ class Executable:
             self._general = self._general or self._compile((None,) * len(shapes), may_nest=False)
             return self._general
         runs = self._runs[shapes] = self._runs.get(shapes, 0) + 1
-        if runs <= INTERPRETED_RUNS:
+        if runs <= INTERPRETED_RUNS and not self._repays_at_once(shapes):
             return self._interpreted
         compiled = self.compiled[shapes] = self._compile(shapes, may_nest=self._stage < _DEEPEST_STAGE)
         return compiled
+
+    def _repays_at_once(self, shapes: Shapes) -> bool:
+        """A few steps over large tensors gain more from running in bands than compiling them costs."""
+        steps = len(self.program.steps)
+        elements = sum(math.prod(shape) for shape in shapes if shape and None not in shape)
+        return steps > 2 and elements > _LARGE + steps * _LARGE // 16
 
     @cached_property
     def _interpreted(self) -> Compiled:

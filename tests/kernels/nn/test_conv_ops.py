@@ -35,6 +35,21 @@ def check_with_backprops(op, x, filter, expected, version="", **attrs):
         assert np.vdot(operand, gradient) == pytest.approx(np.vdot(expected, grad))
 
 
+@settings(max_examples=40)
+@given(
+    width=st.integers(1, 9),
+    size=st.integers(1, 5),
+    stride=st.integers(2, 4),
+    padding=st.tuples(st.integers(0, 5), st.integers(4, 5)),
+    copies=st.integers(1, 2),
+)
+def test_a_strided_depthwise_convolution_of_many_rows(width, size, stride, padding, copies):
+    x, filter = normal(100, 7, width, 2), normal(3, size, 2, copies)
+    expected = convolved(x, filter.reshape(3, size, 1, -1), [stride] * 2, None, [(2, 2), padding])
+    pairs = {"padding": "EXPLICIT", "explicit_paddings": [0, 0, 2, 2, *padding, 0, 0]}
+    close(run_op("DepthwiseConv2dNative", x, filter, strides=[1, stride, stride, 1], **pairs), expected)
+
+
 def pairs(low, high):
     return st.lists(st.integers(low, high), min_size=2, max_size=2)
 

@@ -10,21 +10,19 @@ import math
 import numpy as np
 
 from tfjava_py._kernels import Array, Kernel
-from tfjava_py._kernels.nn.window import Window
+from tfjava_py._kernels.nn.window import Span, Window
 
-_FEW_CHANNELS = 48  # below which a copy of strided windows costs less than short inner loops do
+_MANY_OUTPUTS = 256  # places, from which a short inner loop for each costs more than a few more calls
 
 
 class _Sums:
     """The operands of the two sums. Where it can, it merges width and channels into one long inner axis."""
 
-    def __init__(self, window: Window, batch: int, channels: int, multiplier: int) -> None:
+    def __init__(self, window: Window, batch: int, multiplier: int) -> None:
         rank = len(window.spans)
         self._window, self._multiplier = window, multiplier
         self._width_axis = rank
-        growth = math.prod(span.size / span.stride for span in window.spans)
-        is_merged = window.spans[-1].stride == 1 or (channels * multiplier < _FEW_CHANNELS and growth < 2.5)
-        self.copies = window.output[-1] if is_merged else 1
+        self.copies = window.output[-1] if window.spans[-1].stride == 1 else 1
         """How many times the channels repeat along the inner axis."""
         self.outputs = (batch, *window.output[:-1], window.output[-1] // self.copies, -1)
         self._windows = (*self.outputs[:-1], *window.size, -1)
@@ -48,7 +46,10 @@ class _Sums:
 
 def forward(window: Window, batch: int, channels: int, multiplier: int, known: Array | None = None) -> Kernel:
     """`known` is the filter, if it is a constant."""
-    sums, shape = _Sums(window, batch, channels, multiplier), (batch, *window.output, channels * multiplier)
+    across = window.spans[-1]
+    if across.stride > across.dilation == 1 and batch * math.prod(window.output) >= _MANY_OUTPUTS:
+        return _by_phase(window, batch, channels, multiplier, known)
+    sums, shape = _Sums(window, batch, multiplier), (batch, *window.output, channels * multiplier)
     tiled = None if known is None else sums.tiled(known)
 
     def run(x: Array, filter: Array) -> Array:
@@ -60,8 +61,39 @@ def forward(window: Window, batch: int, channels: int, multiplier: int, known: A
     return run
 
 
+def _by_phase(window: Window, batch: int, channels: int, multiplier: int, known: Array | None) -> Kernel:
+    """With a stride of n across, every nth column meets every nth weight: n sums with long inner axes."""
+    *others, across = window.spans
+    phases = []
+    for phase in range(min(across.stride, across.size)):
+        columns, span = _phase(across, phase)
+        weights = (*[slice(None)] * len(others), slice(phase, None, across.stride))
+        own = None if known is None else known[weights]
+        phases.append((forward(Window((*others, span)), batch, channels, multiplier, own), columns, weights))
+
+    def run(x: Array, filter: Array) -> Array:
+        total, *rest = (
+            convolve(x[..., columns, :], filter[weights]) for convolve, columns, weights in phases
+        )
+        for term in rest:
+            total += term
+        return np.asarray(total)
+
+    return run
+
+
+def _phase(span: Span, phase: int) -> tuple[slice, Span]:
+    """The inputs that meet the weights at `phase`, `phase + stride` and so on, and the path over those."""
+    size = len(range(phase, span.size, span.stride))
+    places = range(phase - span.before, span.length + span.after, span.stride)[: span.output + size - 1]
+    before = sum(place < 0 for place in places)
+    inside = [place for place in places if 0 <= place < span.length]
+    columns = slice(inside[0], inside[-1] + 1, span.stride) if inside else slice(0)
+    return columns, Span(len(inside), size, before=before, after=len(places) - before - len(inside))
+
+
 def backprop_filter(window: Window, batch: int, channels: int, multiplier: int) -> Kernel:
-    sums = _Sums(window, batch, channels, multiplier)
+    sums = _Sums(window, batch, multiplier)
 
     def run(x: Array, grad: Array) -> Array:
         tiled = np.einsum(sums.over_outputs, sums.windows(x), grad.reshape(sums.outputs))
