@@ -23,7 +23,7 @@ from tfjava_py._kernels.parallel import THREADS, cut, share
 
 BAND = 1 << 18  # elements of a band's largest tensor
 WORTH_CUTTING = 250_000  # nanoseconds of work in a chain
-_FEWEST_ROWS = 48  # of a band's matrix product, as each band reads all the weights
+_FEWEST_ROWS = 60  # of a band's matrix product, as each band reads all the weights
 _AMPLE_ROWS = 256
 
 
