@@ -1,5 +1,6 @@
 """Each pass alone, and all of them against the interpreter on random graphs."""
 
+import threading
 from unittest import mock
 
 import numpy as np
@@ -11,9 +12,9 @@ from tests.support import fetch, function
 from tfjava_py import Graph, Session
 from tfjava_py._executor.plan import Plan
 from tfjava_py._executor.rewrites import bands, rewrite
-from tfjava_py.exceptions import TFInvalidArgumentException
+from tfjava_py.exceptions import TensorFlowException, TFInvalidArgumentException
 from tfjava_py.op import Ops
-from tfjava_py.proto import ConfigProto
+from tfjava_py.proto import ConfigProto, RunOptions
 from tfjava_py.types import TFloat32, TInt32
 from tools.audit import compiled_at_once
 
@@ -244,3 +245,15 @@ def test_only_large_work_is_compiled_for_its_first_run(tf, session, size, is_com
     x = tf.placeholder(TFloat32)
     assert (fetch(session, -(x * 2 + 1), feed={x: np.ones(size, np.float32)}) == -3).all()
     assert [bool(plan.compiled) for plan in session._plans.values()] == [is_compiled]
+
+
+@pytest.mark.parametrize("stop", ["timed out", "closed"])
+def test_an_endless_compiled_loop_stops(tf, session, stop):
+    loop = tf.whileOp([1], function(lambda tf, i: [i > 0], TInt32), function(lambda tf, i: [i * 1], TInt32))
+    runner = session.runner().fetch(loop.output()[0])
+    if stop == "closed":
+        threading.Timer(0.2, session.close).start()
+    else:
+        runner.setOptions(RunOptions(timeout_in_ms=50))
+    with compiled_at_once(), pytest.raises(TensorFlowException, match=stop):
+        runner.run()

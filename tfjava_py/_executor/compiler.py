@@ -14,6 +14,7 @@ import numpy as np
 from tfjava_py._dtypes import Array, DataType
 from tfjava_py._executor.ownership import exclusive_slots
 from tfjava_py._executor.program import Program, Step
+from tfjava_py._kernels.context import CURRENT_RUN, Runtime
 from tfjava_py._kernels.control.functional import is_true
 
 Compiled = Callable[..., list[Array]]
@@ -51,7 +52,7 @@ def compile_program(program: Program) -> Compiled:
     return compiler.function([], [*compiler.lines(), f"return {compiler.arrays(program.results)}"])
 
 
-def compile_loop(program: Program, check: Callable[[], None]) -> Compiled:
+def compile_loop(program: Program, runtime: Runtime) -> Compiled:
     """The results become the parameters again, until the program's LOOP_TEST fails."""
     compiler = _Compiler(program)
     compiler.scalars.update(filter(compiler.is_scalar, program.parameters))
@@ -61,8 +62,15 @@ def compile_loop(program: Program, check: Callable[[], None]) -> Compiled:
         compiler.name(result) if parameter in compiler.scalars else compiler.array(result)
         for parameter, result in zip(program.parameters, program.results, strict=True)
     )
-    again = f"[{state}] = [{results}]; {compiler.refer(check)}()"
-    return compiler.function(["while True:"], [f" {line}" for line in (*lines, again)])
+    owner = compiler.refer(runtime)
+    again = f"[{state}] = [{results}]", f"if is_timed or {owner}.is_closed: {owner}.check_running()"
+    opening = [f"is_timed = {compiler.refer(_is_timed)}()", "while True:"]
+    return compiler.function(opening, [f" {line}" for line in (*lines, *again)])
+
+
+def _is_timed() -> bool:
+    run = CURRENT_RUN.get(None)
+    return run is not None and run.deadline is not None
 
 
 def _into(destination: Array, result: Array) -> Array:

@@ -27,7 +27,7 @@ def bind_loop(rewrite: Rewrite, step: Step, inputs: list[Spec], runtime: Runtime
         if kept == shapes:
             break
         shapes = kept
-    loop = compile_loop(rewritten, runtime.check_running)
+    loop = compile_loop(rewritten, runtime)
     call = loop if len(inputs) != 1 else lambda x: loop(x)[0]
     outputs = [Spec(spec.dtype, shape) for spec, shape in zip(inputs, shapes, strict=True)]
     return Binding(call, range(len(inputs)), outputs)
