@@ -49,19 +49,18 @@ class _Op:
     def check_gradient(self, x: Spec, filter: Spec, grad: Spec) -> None:
         merge(self.output_shape(x, filter), grad.shape, "The shapes of the output and of its gradient")
 
-    def convolution(self, x: Sequence[int], filter: Sequence[int], may_tile: bool) -> Convolution:
-        *size, depth, filters = filter
+    def convolution(self, x: Sequence[int], filter: Spec, is_compiled: bool) -> Convolution:
+        *size, depth, filters = filter.dims
         batch, *_, channels = self.sliding.to_last(x)
         window = self.sliding.spatial_window(x, size)
         if self.is_depthwise:
             return Convolution(window, batch, channels, channels * filters, max(channels, 1))
+        may_tile = is_compiled and filter.dtype.is_floating
         return Convolution(window, batch, channels, filters, channels // depth if channels else 1, may_tile)
 
     def forward(self, x: Sequence[int], filter: Spec, is_compiled: bool = False) -> Kernel:
         known = None if filter.value is None else filter.value.astype(working_type(filter), copy=False)
-        return self.sliding.in_layout(
-            self.convolution(x, filter.dims, is_compiled and filter.dtype.is_floating).forward(known), [0]
-        )
+        return self.sliding.in_layout(self.convolution(x, filter, is_compiled).forward(known), [0])
 
 
 def _forward_shape(x: Spec, filter: Spec, *, op_type: str, **attrs: Any) -> Dims:
@@ -103,10 +102,7 @@ def _input_grad(
 ) -> Kernel:
     """Some versions take the input's sizes, which are bound here, and others the input, which is ignored."""
     op = _Op(op_type, attrs)
-    run = op.sliding.in_layout(
-        op.convolution(inferred.dims, filter.dims, is_compiled and filter.dtype.is_floating).backprop_input(),
-        [1],
-    )
+    run = op.sliding.in_layout(op.convolution(inferred.dims, filter, is_compiled).backprop_input(), [1])
     return lambda *inputs: run(*inputs[-2:])
 
 
@@ -129,7 +125,7 @@ def _filter_grad(
 ) -> Kernel:
     op, shape = _Op(op_type, attrs), inferred.dims
     run = op.sliding.in_layout(
-        op.convolution(x.dims, shape, is_compiled).backprop_filter(), [0, 1], gives_image=False
+        op.convolution(x.dims, inferred, is_compiled).backprop_filter(), [0, 1], gives_image=False
     )
     return lambda *inputs: run(inputs[0], inputs[-1]).reshape(shape)
 
