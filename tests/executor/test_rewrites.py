@@ -1,42 +1,27 @@
 """Each pass alone, and all of them against the interpreter on random graphs."""
 
 import threading
-from unittest import mock
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.executor.support import (
+    ONES,
+    assert_agrees_with_the_interpreter,
+    numbers,
+    rewritten,
+    small_bands,
+    types_of,
+)
 from tests.support import fetch, function
 from tfjava_py import Graph, Session
-from tfjava_py._executor.plan import Plan
-from tfjava_py._executor.rewrites import bands, rewrite
 from tfjava_py.exceptions import TensorFlowException, TFInvalidArgumentException
 from tfjava_py.op import Ops
-from tfjava_py.proto import ConfigProto, RunOptions
-from tfjava_py.types import TFloat32, TInt32
+from tfjava_py.proto import RunOptions
+from tfjava_py.types import TFloat32, TInt32, TVariant
 from tools.audit import compiled_at_once
-
-NO_REWRITES = ConfigProto()
-NO_REWRITES.graph_options.rewrite_options.disable_meta_optimizer = True
-ONES = [1, 1, 1, 1]
-
-
-def numbers(*shape, seed=0):
-    return np.random.default_rng(seed).uniform(0.5, 1.5, shape).astype(np.float32)
-
-
-def rewritten(x, y, shape=(2, 4, 4, 3), nest=None):
-    """The steps that compute `y` from an `x` of this shape."""
-    graph = x.env()
-    runtime = Session(graph)._runtime
-    program = Plan(runtime, [graph._value(x)], [graph._value(y)], []).program
-    return runtime.settings.copy().run(rewrite, program, [shape], runtime, nest).steps
-
-
-def types_of(steps):
-    return [step.type for step in steps]
 
 
 def test_calls_are_inlined_and_identities_dropped(tf):
@@ -82,18 +67,37 @@ def test_unused_work_is_dropped_unless_it_could_fail(tf):
     ]
 
 
-@pytest.mark.parametrize("threads", [1, 3])
-@pytest.mark.parametrize(
-    ("stride", "dilation", "padding"), [(1, 1, "SAME"), (2, 1, "SAME"), (1, 3, "SAME"), (3, 1, "VALID")]
-)
-def test_a_large_layer_runs_in_bands(tf, graph, threads, stride, dilation, padding):
-    x, image = tf.placeholder(TFloat32), numbers(1, 301, 200, 8)
-    window = {"strides": [1, stride, stride, 1], "dilations": [1, dilation, 1, 1], "padding": padding}
-    y = tf.nn.relu(tf.nn.biasAdd(tf.nn.conv2d(x, numbers(4, 3, 8, 16) - 1, **window), numbers(16)))
-    assert [step.is_banded for step in rewritten(x, y, image.shape)] == [True]
+@pytest.mark.parametrize("is_bias_known", [True, False])
+def test_a_layer_that_is_split_into_gates_becomes_one_step(tf, session, is_bias_known):
+    x, w, u, bias = tf.placeholder(TFloat32), numbers(5, 12) - 1, numbers(12, 5, seed=1) - 1, numbers(12)
+    layer = tf.linalg.matMul(x, w) + tf.linalg.matMul(-x, u, transposeB=True)
+    layer = tf.nn.biasAdd(layer, bias if is_bias_known else bias + tf.reduceMin(abs(x), [0, 1]))
+    i, g, o = tf.split(-1, layer, 3).output()
+    y = tf.math.sigmoid(i) * g + tf.math.sigmoid(o) * o
+    fed = np.array([[0, 1, 2, 3, 4], [500, -300, 0, 1, 1]], np.float32)
+    steps = types_of(rewritten(x, y, fed.shape))
+    assert (steps.count("MatMul"), steps.count("Sigmoid")) == ((0, 1) if is_bias_known else (2, 2))
+    i, g, o = np.split(fed.astype(float) @ (w - u.T) + bias, 3, 1)
     with compiled_at_once():
-        banded = fetch(Session(graph, ConfigProto(intra_op_parallelism_threads=threads)), y, feed={x: image})
-    np.testing.assert_allclose(banded, fetch(Session(graph, NO_REWRITES), y, feed={x: image}), atol=1e-4)
+        got = fetch(session, y, feed={x: fed})
+    np.testing.assert_allclose(got, g / (1 + np.exp(-i)) + o / (1 + np.exp(-o)), 1e-5, 1e-5)
+
+
+@pytest.mark.parametrize("element_shape", [[2], [-1]])
+def test_a_compiled_loop_reads_and_writes_lists(tf, session, element_shape):
+    def step(tf, i, given, made):
+        item = tf.tensorListGetItem(given, i, [2], TFloat32)
+        return [i + 1, given, tf.tensorListSetItem(made, i, item * item)]
+
+    types, x, count = (TInt32, TVariant, TVariant), tf.placeholder(TFloat32), tf.placeholder(TInt32)
+    lists = tf.tensorListFromTensor(x, element_shape), tf.tensorListReserve([2], 3, TFloat32)
+    is_left = function(lambda tf, i, *_: [i < 3], *types)
+    made = tf.whileOp([3 - count, *lists], is_left, function(step, *types)).output()[2]
+    y, fed = tf.tensorListStack(made, [2], TFloat32), numbers(3, 2)
+    with compiled_at_once():
+        np.testing.assert_array_equal(fetch(session, y, feed={x: fed, count: 3}), fed * fed)
+        with pytest.raises(TFInvalidArgumentException, match=r"(?s)no element -1.*TensorListGetItem"):
+            fetch(session, y, feed={x: fed, count: 4})
 
 
 def test_checks_survive_even_on_constants_and_with_no_consumer(tf, session):
@@ -176,6 +180,21 @@ def _dense(tf, a, b):
     return tf.reshape(1 - layer * numbers(4), tf.shape(a))
 
 
+def _widened(tf, a, b):
+    wide = tf.nn.relu6(
+        tf.nn.biasAdd(tf.nn.conv2d(a, numbers(1, 1, 4, 24) / 4, ONES, "SAME"), numbers(24) - 1)
+    )
+    mixed = tf.nn.depthwiseConv2dNative(wide, numbers(3, 3, 24, 1) / 9, ONES, "SAME")
+    return tf.nn.conv2d(mixed, numbers(1, 1, 24, 4) / 24, ONES, "SAME") + b
+
+
+def _gated(tf, a, b):
+    x, h = (tf.reshape(x, [-1, 4]) for x in (a, b))
+    layer = tf.linalg.matMul(x, numbers(4, 8) / 4) + tf.linalg.matMul(h, numbers(4, 8, seed=1) - 1)
+    value, gate = tf.split(1, layer + numbers(8), 2).output()
+    return tf.reshape(value * tf.math.sigmoid(gate), tf.shape(a))
+
+
 # Each gives a tensor of the shape of its two operands.
 FORMULAS = [
     lambda tf, a, b: a + b,
@@ -202,6 +221,9 @@ FORMULAS = [
     _through_a_variable,
     _normalised,
     _dense,
+    _widened,
+    _gated,
+    lambda tf, a, b: tf.reshape(tf.linalg.transpose(a * b, [0, 2, 1, 3]), tf.shape(a)) - a,
 ]
 
 
@@ -212,22 +234,19 @@ FORMULAS = [
     ),
     st.lists(st.integers(1, 4), min_size=1, max_size=3),
     st.sampled_from([(1, 3, 2, 4), (3, 1, 5, 4), (1, 3, 2, 4), (9, 5, 31, 4), (1, 41, 20, 4)]),
+    st.integers(1, 3),
 )
-def test_compiled_plans_agree_with_the_interpreter(recipe, wanted, shape):
+def test_compiled_plans_agree_with_the_interpreter(recipe, wanted, shape, threads):
     graph = Graph()
     tf = Ops.create(graph)
     x = tf.placeholder(TFloat32)
     made = [tf.constant(numbers(*shape)), x]
     for formula, first, second in recipe:
         made.append(formula(tf, made[-first % len(made)], made[-second % len(made)]))
-    outputs = [x, *(made[-index % len(made)] for index in wanted)]
+    outputs = [made[-index % len(made)] for index in wanted]
     feeds = [numbers(*shape, seed=seed) for seed in (1, 2)]
-    with compiled_at_once(), mock.patch.multiple(bands, BAND=500, WORTH_CUTTING=1000):
-        compiled, plain = (
-            [fetch(session, *outputs, feed={x: fed}) for fed in feeds]
-            for session in (Session(graph), Session(graph, NO_REWRITES))
-        )
-    np.testing.assert_allclose(compiled, plain, rtol=1e-4, atol=1e-5)
+    with small_bands():
+        assert_agrees_with_the_interpreter(x, outputs, feeds, threads)
     np.testing.assert_array_equal(feeds[0], numbers(*shape, seed=1))
 
 

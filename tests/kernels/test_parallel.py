@@ -1,5 +1,6 @@
 import contextvars
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from tests.support import fetch
 from tfjava_py._kernels import parallel
-from tfjava_py._kernels.parallel import THREADS, product, share
+from tfjava_py._kernels.parallel import THREADS, product, share, share_rounds
 from tfjava_py.exceptions import TFInvalidArgumentException
 from tfjava_py.types import TFloat32
 
@@ -37,6 +38,35 @@ def test_an_error_in_any_thread_reaches_the_caller_and_sharing_goes_on():
     done = []
     with_threads(2, share, lambda outer: share(done.append, range(outer)), [2, 3])
     assert sorted(done) == [0, 0, 1, 1, 2]
+
+
+@pytest.mark.parametrize(("threads", "lanes"), [(1, 1), (1, 3), (2, 2), (4, 4), (2, 5)])
+def test_a_round_ends_before_the_next_begins_and_a_lane_has_one_thread(threads, lanes):
+    rounds, seen = [[(number, item) for item in range(number % 7 + 1)] for number in range(50)], []
+
+    def task(item, lane):
+        time.sleep(0)
+        seen.append((item, lane, threading.get_ident()))
+
+    with_threads(threads, share_rounds, task, rounds, lanes)
+    items = [item for items in rounds for item in items]
+    assert sorted(item for item, _, _ in seen) == items
+    assert [number for (number, _), _, _ in seen] == [number for number, _ in items]
+    assert len({(lane, thread) for _, lane, thread in seen}) == len({lane for _, lane, _ in seen})
+
+
+@pytest.mark.parametrize("bad", range(1, 7))
+def test_an_error_in_a_round_ends_the_waiting_and_the_later_rounds(bad):
+    done = []
+    with pytest.raises(ZeroDivisionError):
+        with_threads(
+            3,
+            share_rounds,
+            lambda item, _: done.append(item + 0 / (item - bad)),
+            [[1, 2, 3], [4, 5, 6], [7]],
+            3,
+        )
+    assert 7 not in done
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(301, 200), (7, 9001)])

@@ -73,18 +73,13 @@ def _is_timed() -> bool:
     return run is not None and run.deadline is not None
 
 
-def _into(destination: Array, result: Array) -> Array:
-    destination[...] = result
-    return result
-
-
 class _Compiler:
     def __init__(self, program: Program) -> None:
         self.scalars: set[int] = set()
         """The slots that may hold a NumPy scalar in place of an array."""
         self._program = program
         self._exclusive = exclusive_slots(program)
-        self._globals: dict[str, Any] = {"asarray": np.asarray, "into": _into}
+        self._globals: dict[str, Any] = {"asarray": np.asarray}
         self._global_names: dict[int, str] = {}
         self._expansions: dict[tuple[int, tuple[int, ...]], str] = {}
         self._locals: dict[int, str] = {}
@@ -126,8 +121,6 @@ class _Compiler:
             holds = self.name(test) if self.is_scalar(test) else f"{self.refer(is_true)}({self.array(test)})"
             return f"if not {holds}: return {self.arrays(results)}"
         expression = self._expression(step, dying)
-        if step.outputs and step.outputs[0] in self._program.destinations and not self._writes_out(step):
-            expression = f"into({self.name(self._program.destinations[step.outputs[0]])}, {expression})"
         # A result takes the name of an input that dies here, which frees that input without a `del`.
         released = [self._locals[slot] for slot in dying if slot not in step.outputs]
         self._free += released
@@ -147,8 +140,6 @@ class _Compiler:
             return f" {_SCALAR_OPERATORS[step.type]} ".join(map(self._scalar, step.inputs))
         inputs = [step.inputs[index] for index in binding.takes]
         out = [self._locals[slot] for slot in dying if self._can_hold_result(slot, step)][:1]
-        if step.outputs and step.outputs[0] in self._program.destinations and self._writes_out(step):
-            out = [self.name(self._program.destinations[step.outputs[0]])]
         if binding.takes_out and out:
             return f"{self.refer(binding.call)}({', '.join([*map(self.array, inputs), *out])})"
         if binding.is_bare_ufunc:
@@ -157,7 +148,7 @@ class _Compiler:
             out = [f"out={name}" for name in out] if binding.call in (np.maximum, np.minimum) else out
             return f"{self.refer(binding.call)}({', '.join(arguments + out)})"
         call = f"{self.refer(binding.call)}({', '.join(map(self.array, inputs))})"
-        if binding.gives_refs or not step.outputs:
+        if binding.gives_refs or step.is_fused or not step.outputs:
             return call
         storage = [self.refer(spec.dtype.numpy) for spec in binding.outputs]
         return (
@@ -165,9 +156,6 @@ class _Compiler:
             if len(storage) == 1
             else f"map(asarray, {call}, ({', '.join(storage)}))"
         )
-
-    def _writes_out(self, step: Step) -> bool:
-        return step.binding is not None and (step.binding.takes_out or step.binding.is_bare_ufunc)
 
     def _scalar(self, slot: int) -> str:
         constant = self._program.constants.get(slot)

@@ -37,8 +37,8 @@ class Step:
     """It reads a ref variable for the step that follows."""
     is_nested: bool = False
     """It stands for other steps, which report their own errors."""
-    is_banded: bool = False
-    """It runs a chain of steps in bands, and gives fresh arrays."""
+    is_fused: bool = False
+    """It stands for several steps that have no effect, and gives fresh arrays."""
 
     @classmethod
     def of(
@@ -66,7 +66,7 @@ class Step:
 
     @property
     def is_fresh(self) -> bool:
-        return self.is_banded or (self.kernel is not None and self.kernel.fresh)
+        return self.is_fused or (self.kernel is not None and self.kernel.fresh)
 
     def failure(self, error: Exception, values: Sequence[Any]) -> Exception:
         """`error`, raised by this step on these inputs, as the user should see it."""
@@ -92,8 +92,6 @@ class Program:
     """Of every slot."""
     shapes: list[Dims] = attrs.Factory(list)
     """Of the slots that a program had when it was specialised."""
-    destinations: dict[int, int] = attrs.Factory(dict)
-    """For a result, the parameter into which it must be written."""
 
     def new_slot(self, dtype: DataType) -> int:
         self.types.append(dtype)
@@ -136,7 +134,7 @@ class Program:
 
     def last_uses(self) -> list[list[int]]:
         """For each step, the slots that nothing needs after it."""
-        alive = {*self.results, *self.constants, *self.destinations.values()}
+        alive = {*self.results, *self.constants}
         dying: list[list[int]] = []
         for step in reversed(self.steps):
             dying.append([slot for slot in dict.fromkeys(step.inputs + step.outputs) if slot not in alive])

@@ -7,11 +7,13 @@ would take the cores from ours.
 from __future__ import annotations
 
 import contextvars
+import itertools
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, partial
-from itertools import pairwise
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 import numpy as np
@@ -37,20 +39,62 @@ def share(task: Callable[[_T], object], items: Sequence[_T]) -> None:
     if helpers < 1:
         return _drain(task, pending)
     hold_blas()
-    alone = THREADS.set(1)  # so that a task never cuts its work, and rounds alike whoever does it
+    token = THREADS.set(1)  # so that a task never cuts its work, and rounds alike whoever does it
     is_free = _pool.lock.acquire(blocking=False)
     try:
         return _pool.run(task, pending, helpers) if is_free else _drain(task, pending)
     finally:
-        THREADS.reset(alone)
+        THREADS.reset(token)
         if is_free:
             _pool.lock.release()
+
+
+def share_rounds(task: Callable[[_T, int], object], rounds: Sequence[Sequence[_T]], lanes: int) -> None:
+    """Do the task for each item, a round at a time. It is also told its lane, which one thread has alone.
+
+    Whoever ends a round starts on the next at once, and each lane starts at its own part of a round.
+    """
+    lanes = min(lanes, max(map(len, rounds)))
+    gates = [SimpleQueue[bool]() for _ in range(lanes)]
+    states = [(len(items), dict(enumerate(items)), itertools.count(1)) for items in rounds]
+
+    def tell_all(may_go_on: bool) -> None:
+        for gate in gates:
+            gate.put(may_go_on)
+
+    def work(lane: int) -> None:
+        try:
+            for size, left, done in states:
+                for at in range(size * lane // lanes, size * lane // lanes + size):
+                    if (item := left.pop(at % size, None)) is not None:
+                        task(item, lane)
+                        if next(done) == size:
+                            tell_all(True)
+                if left is not states[-1][1] and not gates[lane].get():
+                    return
+        except BaseException:
+            tell_all(False)
+            raise
+
+    share(work, range(lanes))
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """As within a task: no work is shared any further."""
+    token = THREADS.set(1)
+    try:
+        yield
+    finally:
+        THREADS.reset(token)
 
 
 def cut(length: int, count: int) -> list[slice]:
     """Up to `count` even pieces of a range."""
     count = max(1, min(count, length))
-    return [slice(*bounds) for bounds in pairwise(length * piece // count for piece in range(count + 1))]
+    return [
+        slice(*bounds) for bounds in itertools.pairwise(length * piece // count for piece in range(count + 1))
+    ]
 
 
 def copied(x: Array) -> Array:

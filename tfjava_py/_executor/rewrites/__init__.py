@@ -8,6 +8,7 @@ from functools import partial
 from tfjava_py._executor.program import Program
 from tfjava_py._executor.rewrites.affine import fold_affine
 from tfjava_py._executor.rewrites.bands import fuse_bands
+from tfjava_py._executor.rewrites.gates import fuse_gates
 from tfjava_py._executor.rewrites.inline import inline_calls
 from tfjava_py._executor.rewrites.loops import bind_loop
 from tfjava_py._executor.rewrites.prune import drop_unused, merge_pads
@@ -29,5 +30,5 @@ def rewrite(
     program = specialize(
         program, shapes, runtime, partial(bind_loop, inner) if depth < _DEEPEST_LOOP else None
     )
-    program = specialize(merge_pads(fold_affine(drop_unused(program))), shapes, runtime)
+    program = fuse_gates(specialize(merge_pads(fold_affine(drop_unused(program))), shapes, runtime))
     return fuse_bands(split_stages(program, nest) if nest else program, runtime)

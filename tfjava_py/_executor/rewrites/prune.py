@@ -5,7 +5,7 @@ from __future__ import annotations
 import attrs
 
 from tfjava_py._executor.program import Program, Step
-from tfjava_py._executor.rewrites.splitting import CONVOLUTIONS, ELEMENTWISE
+from tfjava_py._executor.rewrites.bands.splitting import CONVOLUTIONS, ELEMENTWISE
 
 # Once their shapes have been checked, these cannot fail on floating-point numbers.
 _NEVER_FAILING = ELEMENTWISE | {

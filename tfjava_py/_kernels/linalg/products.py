@@ -14,6 +14,7 @@ from tfjava_py._kernels.nn.channels import working_type
 from tfjava_py._kernels.nn.weights import prepared
 from tfjava_py._kernels.parallel import is_large_product, product
 from tfjava_py._kernels.shapes import at_least, broadcast, merge, merge_dim, pattern, ranked
+from tfjava_py._kernels.views import viewed
 
 _MANY = 4096  # elements, from which converting integers for BLAS pays
 _CACHED = range(1 << 14, 1 << 20)  # elements of weights that take time to read, yet stay in the cache
@@ -29,7 +30,7 @@ def matmul(a: Array, b: Array) -> Any:
         rows = a.reshape(math.prod(a.shape[:-1]), a.shape[-1])
         is_shared = a.dtype.kind in "fc" and is_large_product(*rows.shape, b.shape[1])
         return (product(rows, b) if is_shared else rows.dot(b)).reshape(*a.shape[:-1], b.shape[1])
-    return np.matmul(_for_blas(a), _for_blas(b))
+    return np.matmul(viewed(_for_blas, a), viewed(_for_blas, b))
 
 
 def _peak(x: Array) -> int:

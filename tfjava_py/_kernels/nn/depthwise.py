@@ -6,11 +6,13 @@ Tensors are [batch, *space, channels] and not empty; a filter is [*window, chann
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import numpy as np
 
 from tfjava_py._kernels import Array, Kernel
 from tfjava_py._kernels.nn.window import Span, Window
+from tfjava_py._kernels.views import contiguous
 
 _MANY_OUTPUTS = 256  # places, from which a short inner loop for each costs more than a few more calls
 
@@ -33,7 +35,7 @@ class _Sums:
     def windows(self, x: Array) -> Array:
         if self._multiplier > 1:
             x = x.repeat(self._multiplier, -1)
-        windows = self._window.view(np.ascontiguousarray(self._window.pad(x)))
+        windows = self._window.view(contiguous(self._window.pad(x)))
         if self.copies > 1:
             axis = self._width_axis
             windows = windows.transpose(*range(axis), *range(axis + 1, 2 * axis + 1), axis, -1)
@@ -54,7 +56,7 @@ def forward(window: Window, batch: int, channels: int, multiplier: int, known: A
 
     def run(x: Array, filter: Array) -> Array:
         weights = sums.tiled(filter) if tiled is None else tiled
-        result = np.empty(shape, x.dtype)
+        result = np.empty(shape, x.dtype, like=x)
         np.einsum(sums.over_places, sums.windows(x), weights, out=result.reshape(sums.outputs))
         return result
 
@@ -71,13 +73,13 @@ def _by_phase(window: Window, batch: int, channels: int, multiplier: int, known:
         own = None if known is None else known[weights]
         phases.append((forward(Window((*others, span)), batch, channels, multiplier, own), columns, weights))
 
-    def run(x: Array, filter: Array) -> Array:
+    def run(x: Array, filter: Array) -> Any:
         total, *rest = (
             convolve(x[..., columns, :], filter[weights]) for convolve, columns, weights in phases
         )
         for term in rest:
             total += term
-        return np.asarray(total)
+        return total
 
     return run
 

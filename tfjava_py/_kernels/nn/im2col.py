@@ -16,6 +16,7 @@ import numpy as np
 from tfjava_py._kernels import Array, Kernel
 from tfjava_py._kernels.nn.window import Window, blocks
 from tfjava_py._kernels.parallel import THREADS, cut, is_large_product, product, share
+from tfjava_py._kernels.views import contiguous
 
 _T = TypeVar("_T")
 
@@ -39,8 +40,8 @@ class _Patches:
 
     def matrix(self, windows: Array) -> Array:
         if self._by_columns:
-            return np.ascontiguousarray(windows.transpose(self._outputs_last)).reshape(self._width, -1).T
-        return np.ascontiguousarray(windows).reshape(-1, self._width)
+            return contiguous(windows.transpose(self._outputs_last)).reshape(self._width, -1).T
+        return contiguous(windows).reshape(-1, self._width)
 
 
 def shared_sum(term: Callable[[_T], Array], parts: Sequence[_T]) -> Array:
@@ -68,7 +69,7 @@ def forward(window: Window, batch: int, channels: int, filters: int) -> Kernel:
     patches = _Patches(window, batch, channels)
 
     def run(x: Array, filter: Array) -> Array:
-        result, windows = np.empty(shape, x.dtype), patches.windows(x)
+        result, windows = np.empty(shape, x.dtype, like=x), patches.windows(x)
         flat, weights = result.reshape(-1, filters), filter.reshape(-1, filters)
         share(lambda part: multiply(patches.matrix(windows[part[0]]), weights, flat[part[1]]), patches.parts)
         return result

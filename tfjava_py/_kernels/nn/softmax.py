@@ -9,6 +9,7 @@ import numpy as np
 from tfjava_py._kernels import Array, Dims, Kernel, Spec, check_indices, kernel, require
 from tfjava_py._kernels.nn.channels import working_type
 from tfjava_py._kernels.shapes import at_least, broadcast, merge_dim, ranked, show_dims
+from tfjava_py._kernels.views import contiguous
 
 _SHORT_ROW = 48
 
@@ -25,7 +26,7 @@ class Rows:
     def shifted(self, x: Array) -> Array:
         """A new array in which the largest of each row is 0, so that `exp` cannot overflow."""
         rows = x.reshape(self._count, self._classes)
-        rows, axis = (np.ascontiguousarray(rows.T), 0) if self._by_columns else (rows, 1)
+        rows, axis = (contiguous(rows.T), 0) if self._by_columns else (rows, 1)
         largest = np.maximum.reduce(rows, axis, initial=-np.inf)
         shifted: Array = np.subtract(x, largest.reshape(self._column), order="C")
         return shifted

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from tfjava_py._kernels import Array
+from tfjava_py._kernels.views import viewed
 
 Index: TypeAlias = tuple[slice, ...]
 
@@ -49,6 +50,12 @@ class Span:
         last_start = (-(-self.length // self.stride) - 1) * self.stride
         total = max(0, last_start + self.reach - self.length)
         return attrs.evolve(self, before=total // 2, after=total - total // 2)
+
+    def behind(self, outputs: slice) -> tuple[slice, tuple[int, int]]:
+        """The inputs that some outputs need, and the padding before and after those."""
+        first = outputs.start * self.stride - self.before
+        last = (outputs.stop - 1) * self.stride - self.before + self.reach
+        return slice(max(first, 0), min(last, self.length)), (max(-first, 0), max(last - self.length, 0))
 
     def taps(self) -> list[tuple[int, slice, slice]]:
         """Each place in the window that is not always padding, with the outputs and inputs that it joins."""
@@ -128,7 +135,7 @@ class Window:
         if not self.is_padded:
             return x
         sizes, inside, borders = self._padding
-        padded = np.empty((len(x), *sizes, *x.shape[len(sizes) + 1 :]), x.dtype)
+        padded = np.empty((len(x), *sizes, *x.shape[len(sizes) + 1 :]), x.dtype, like=x)
         padded[inside] = x
         for border in borders:
             padded[border] = fill
@@ -147,6 +154,9 @@ class Window:
 
     def view(self, padded: Array) -> Array:
         """Every window without a copy, shaped [batch, *output, *size, *further axes]."""
+        return viewed(self._strided, padded)
+
+    def _strided(self, padded: Array) -> Array:
         end = len(self.spans) + 1
         steps = list(zip(padded.strides[1:end], self.spans, strict=True))
         strides = (

@@ -107,7 +107,9 @@ def _reducing(step: Step, axis: int, program: Program) -> Split | None:
 
 def _matrix_product(step: Step, axis: int, program: Program) -> Split | None:
     assert step.operator
-    return Split((0, None)) if axis == 0 and not step.operator.attrs["transpose_a"] else None
+    if axis == 1:
+        return Split((None, 0 if step.operator.attrs["transpose_b"] else 1))
+    return None if step.operator.attrs["transpose_a"] else Split((0, None))
 
 
 def _batch_product(step: Step, axis: int, program: Program) -> Split | None:
@@ -116,9 +118,13 @@ def _batch_product(step: Step, axis: int, program: Program) -> Split | None:
 
 def _convolving(step: Step, axis: int, program: Program) -> Split | None:
     assert step.operator
+    x, filter = map(program.dims, step.inputs)
+    if axis == 3 and step.type == "Conv2D":
+        return Split((None, 3)) if x[3] == filter[2] else None
+    if axis == 3:
+        return Split((3, 2)) if filter[3] == 1 else None
     if axis != 1:
         return Split((0, None)) if axis == 0 else None
-    x, filter = map(program.dims, step.inputs)
     span = Sliding.of(4, **step.operator.attrs).span(1, x[1], filter[0])
     if max(span.before, span.after) >= span.reach:
         return None  # a band could lie wholly in the padding
@@ -133,10 +139,16 @@ def _pooling(step: Step, axis: int, program: Program) -> Split | None:
     return Split(tuple(0 if len(shape) == 4 else None for shape in shapes))
 
 
+def _reshaping(step: Step, axis: int, program: Program) -> Split | None:
+    keeps_rows = program.dims(step.inputs[0])[:1] == program.dims(step.outputs[0])[:1]
+    return Split((0, None)) if axis == 0 and keeps_rows else None
+
+
 _RULES: dict[str, Callable[[Step, int, Program], Split | None]] = {
     **dict.fromkeys(ELEMENTWISE, _broadcasting),
     **dict.fromkeys(("Softmax", "LogSoftmax"), _over_last),
     **dict.fromkeys(("Sum", "Mean", "Max", "Min"), _reducing),
+    "Reshape": _reshaping,
     "MatMul": _matrix_product,
     **dict.fromkeys(("BatchMatMul", "BatchMatMulV2", "BatchMatMulV3"), _batch_product),
     **dict.fromkeys(CONVOLUTIONS, _convolving),

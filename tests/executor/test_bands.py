@@ -1,0 +1,112 @@
+"""Large steps, run in bands, against the interpreter."""
+
+from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
+
+import numpy as np
+import pytest
+
+from tests.executor.support import (
+    NO_REWRITES,
+    ONES,
+    assert_agrees_with_the_interpreter,
+    numbers,
+    rewritten,
+    small_bands,
+    with_threads,
+)
+from tests.support import fetch
+from tfjava_py import Session
+from tfjava_py._executor.rewrites.bands import running
+from tfjava_py.proto import ConfigProto
+from tfjava_py.types import TBfloat16, TFloat16, TFloat32, TFloat64
+from tools.audit import compiled_at_once
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize(
+    ("stride", "dilation", "padding"), [(1, 1, "SAME"), (2, 1, "SAME"), (1, 3, "SAME"), (3, 1, "VALID")]
+)
+def test_a_large_layer_runs_in_bands(tf, graph, threads, stride, dilation, padding):
+    x, image = tf.placeholder(TFloat32), numbers(1, 301, 200, 8)
+    window = {"strides": [1, stride, stride, 1], "dilations": [1, dilation, 1, 1], "padding": padding}
+    y = tf.nn.relu(tf.nn.biasAdd(tf.nn.conv2d(x, numbers(4, 3, 8, 16) - 1, **window), numbers(16)))
+    assert [step.is_fused for step in rewritten(x, y, image.shape)] == [True]
+    with compiled_at_once():
+        banded = fetch(Session(graph, ConfigProto(intra_op_parallelism_threads=threads)), y, feed={x: image})
+    np.testing.assert_allclose(banded, fetch(Session(graph, NO_REWRITES), y, feed={x: image}), atol=1e-4)
+
+
+UNARY = [
+    *("abs", "neg", "square", "sqrt", "rsqrt", "reciprocal", "exp", "expm1", "log", "log1p", "sin", "cos"),
+    *("erf", "erfc", "tanh", "sigmoid", "softplus"),
+]
+BINARY = ["sub", "div", "pow", "maximum", "minimum", "squaredDifference"]
+ACTIVATIONS = ["relu", "relu6", "leakyRelu", "elu", "selu", "softsign", "softmax", "logSoftmax"]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "tolerance"), [(TFloat32, 1e-6), (TFloat64, 1e-14), (TFloat16, 1e-3), (TBfloat16, 1e-2)]
+)
+def test_every_kind_of_step_runs_in_bands(tf, dtype, tolerance):
+    x = tf.placeholder(TFloat32)
+    a = tf.dtypes.cast(x, dtype)
+    b = tf.math.mean(a, [-1], keepDims=True)
+    outputs = [
+        *(getattr(tf.math, name)(a) for name in UNARY),
+        *(getattr(tf.math, name)(a, b) for name in BINARY),
+        *(getattr(tf.nn, name)(a - b) for name in ACTIVATIONS),
+        *(reduce(a, axes) for reduce in (tf.reduceSum, tf.reduceMax) for axes in ([1], [3], [1, 2, 3])),
+        tf.math.addN([a, a, a]),
+        tf.train.batchMatMul(a, a, dtype, adjY=True),
+        tf.nn.maxPool(a, [1, 3, 2, 1], [1, 2, 1, 1], "SAME"),
+        tf.nn.avgPool(a, [1, 3, 2, 1], [1, 2, 1, 1], "SAME"),
+    ]
+    # The second is laid out backwards, and the third repeats one image.
+    feeds = [
+        numbers(9, 10, 7, 40),
+        numbers(40, 7, 10, 9).T,
+        np.broadcast_to(numbers(10, 7, 40), (9, 10, 7, 40)),
+    ]
+    with small_bands():
+        assert_agrees_with_the_interpreter(x, outputs, feeds, tolerance=tolerance)
+
+
+@pytest.mark.parametrize("threads", [2, 3])
+@pytest.mark.parametrize("size", [1, 3])
+def test_a_layer_with_few_rows_is_cut_by_channel(tf, threads, size):
+    x, image = tf.placeholder(TFloat32), numbers(1, 7, 7, 200)
+    wide = tf.nn.conv2d(x, (numbers(size, size, 200, 701) - 1) / 4, ONES, "SAME")
+    wide = tf.nn.relu6(tf.nn.biasAdd(wide, numbers(701)))
+    y = tf.nn.depthwiseConv2dNative(wide, numbers(3, 3, 701, 1) - 1, [1, 2, 2, 1], "SAME")
+    assert [step.is_fused for step in rewritten(x, y, image.shape, threads=threads)] == [True]
+    assert_agrees_with_the_interpreter(x, [y, wide], [image, -image], threads, 1e-4)
+
+
+def attention(tf, x):
+    """The result, and one of the views on the way to it."""
+    layers = [tf.linalg.matMul(x, (numbers(64, 64, seed=seed) - 1) / 2) for seed in range(3)]
+    q, k, v = (tf.linalg.transpose(tf.reshape(layer, [-1, 4, 16]), [1, 0, 2]) for layer in layers)
+    mixed = tf.train.batchMatMul(tf.nn.softmax(tf.train.batchMatMul(q, k, TFloat32, adjY=True)), v, TFloat32)
+    joined = tf.reshape(tf.linalg.transpose(mixed, [1, 0, 2]), [-1, 64])
+    return tf.math.tanh(tf.linalg.matMul(joined, numbers(64, 64) - 1) + x), k
+
+
+@pytest.mark.parametrize("is_memory_kept", [True, False])
+@pytest.mark.parametrize("threads", [1, 2, 3])
+def test_chains_and_the_views_between_them_become_one_step(tf, threads, is_memory_kept):
+    x, feeds = tf.placeholder(TFloat32), [numbers(400, 64, seed=seed) - 1 for seed in range(3)]
+    y, view = attention(tf, x)
+    assert [step.is_fused for step in rewritten(x, y, (400, 64), threads=threads)] == [True]
+    with mock.patch.object(running, "_LARGEST_KEPT", running._LARGEST_KEPT * is_memory_kept):
+        assert_agrees_with_the_interpreter(x, [y], feeds, threads)
+        assert_agrees_with_the_interpreter(x, [view, y], feeds, threads)
+
+
+def test_threads_may_run_one_plan_at_once(tf, graph):
+    x, feeds = tf.placeholder(TFloat32), [numbers(400, 64, seed=seed) - 1 for seed in range(4)]
+    y, _ = attention(tf, x)
+    expected = [fetch(Session(graph, NO_REWRITES), y, feed={x: fed}) for fed in feeds]
+    with compiled_at_once(), with_threads(graph, 2) as session, ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda fed: fetch(session, y, feed={x: fed}), feeds * 10))
+    np.testing.assert_allclose(results, expected * 10, atol=1e-5)

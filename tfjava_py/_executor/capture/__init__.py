@@ -1,0 +1,52 @@
+"""Reduces a program to the bare NumPy calls that its kernels make, on memory that is laid out ahead.
+
+Whatever a kernel does between those calls holds the GIL, so threads that run kernels keep each other waiting.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from tfjava_py._dtypes import Array
+from tfjava_py._executor.capture.script import Script
+from tfjava_py._executor.capture.stand_in import Buffer, Call, StandIn
+from tfjava_py._executor.program import Program, Step
+from tfjava_py._kernels.registry import Kernel
+
+
+def capture(program: Program, destinations: Sequence[Array]) -> Script:
+    """The steps are pure, have one result each, and know its shape.
+
+    The script takes the parameters, and then for each result an array laid out like its destination.
+    """
+    calls: list[Call] = []
+    values: dict[int, Any] = dict(program.constants)
+    for index, slot in enumerate(program.parameters):
+        values[slot] = StandIn(calls, Buffer.of(program.dims(slot), program.types[slot].numpy, index))
+    for step in program.steps:
+        (slot,) = step.outputs
+        blank = StandIn(calls, Buffer.of(program.dims(slot), program.types[slot].numpy))
+        values[slot] = _record(step, [values[slot] for slot in step.inputs], blank, calls)
+    for index, slot in enumerate(program.results):
+        StandIn(calls, Buffer(destinations[index], len(program.parameters) + index))[...] = values[slot]
+    return Script(calls)
+
+
+def _record(step: Step, inputs: list[Any], blank: StandIn, calls: list[Call]) -> StandIn:
+    binding, start = step.binding, len(calls)
+    assert binding
+    try:
+        result = binding.call(*[inputs[index] for index in binding.takes])
+        if isinstance(result, StandIn) and result.dtype == blank.dtype:
+            return result
+        blank[...] = result
+    except (TypeError, AttributeError):  # it looks at the values, or does what a stand-in cannot
+        del calls[start:]
+        calls.append(Call(partial(_run_whole, binding.runner(len(inputs))), inputs, blank))
+    return blank
+
+
+def _run_whole(kernel: Kernel, *inputs: Array, out: Array) -> None:
+    out[...] = kernel(*inputs)

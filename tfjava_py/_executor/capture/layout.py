@@ -1,0 +1,58 @@
+"""Where each buffer of a script lives: in an argument, or at an offset in scratch memory."""
+
+from __future__ import annotations
+
+from tfjava_py._executor.capture.memory import Lifetime, pack
+from tfjava_py._executor.capture.stand_in import Buffer, Call, StandIn, copy
+
+
+class Layout:
+    def __init__(self, calls: list[Call]) -> None:
+        self._first: dict[Buffer, int] = {}
+        self._last: dict[Buffer, int] = {}
+        for position, call in enumerate(calls):
+            for x in (*call.inputs, call.out):
+                if isinstance(x, StandIn) and x.buffer.argument is None:
+                    self._first.setdefault(x.buffer, position)
+                    self._last[x.buffer] = position
+        self._hosts: dict[Buffer, Buffer] = {}
+        self.calls = [call for call in calls if not self._make_in_destination(call)]
+        for position, call in enumerate(calls):
+            if call.out.buffer not in self._hosts:
+                self._work_in_place(call, position)
+        self.offsets, self.size = pack(
+            {
+                buffer: Lifetime(first, self._last[buffer], buffer.blank.nbytes)
+                for buffer, first in self._first.items()
+                if buffer not in self._hosts
+            }
+        )
+
+    def host(self, buffer: Buffer) -> Buffer:
+        """The buffer whose memory this one uses. They have the same size in bytes."""
+        while buffer in self._hosts:
+            buffer = self._hosts[buffer]
+        return buffer
+
+    def _work_in_place(self, call: Call, position: int) -> None:
+        out = call.out
+        if not (call.is_elementwise and out.is_whole and self._first.get(out.buffer) == position):
+            return
+        for x in call.inputs:
+            dies = isinstance(x, StandIn) and self._last.get(x.buffer) == position
+            if dies and x.is_whole and (x.shape, x.dtype) == (out.shape, out.dtype):
+                host = self._hosts[out.buffer] = self.host(x.buffer)
+                self._last[host] = self._last[out.buffer]
+                return
+
+    def _make_in_destination(self, call: Call) -> bool:
+        """Whether the call only copies out a result, which can be made there instead."""
+        x, out = call.inputs[0], call.out
+        if call.function is not copy or out.buffer.argument is None or not isinstance(x, StandIn):
+            return False
+        host = self.host(x.buffer)
+        fits = x.is_whole and out.is_whole and (x.shape, x.dtype) == (out.shape, out.dtype)
+        if fits and host.argument is None:
+            self._hosts[host] = out.buffer
+            return True
+        return False
