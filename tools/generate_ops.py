@@ -39,6 +39,8 @@ from collections import abc
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic
 
+from tfjava_py._lazy import lazy_attributes
+from tfjava_py.op._generated import core as _core
 from tfjava_py.op._options import Option
 from tfjava_py.op._wrapper import (
     ListOp, OperandOp, OpGroup, RawOp, T, U, V, W, X, any_stateful, without_optional
@@ -224,16 +226,16 @@ class Wrapper:
         for java, name in row["options"].items():
             yield f'    {java}: Option[{self.name}.Options] = Option("{name}")'
 
-    def methods(self) -> Iterator[str]:
+    def methods(self, wrapper: str) -> Iterator[str]:
         for endpoint in sorted(set(self.row["endpoints"]) - HAND_WRITTEN_ENDPOINTS):
             parameters = ", ".join(["self", *self.parameters()])
             yield f"    def {endpoint.rpartition('.')[2]}({parameters}) -> {self.hint}:"
             yield f'        """{self.summary}"""'
             body = list(self.create_body())
             if len(body) == 1:  # what `create` does, without the cost of calling it
-                yield "        " + body[0].replace("cls._create(scope", f"{self.name}._create(self._scope")
+                yield "        " + body[0].replace("cls._create(scope", f"{wrapper}._create(self._scope")
             else:
-                yield f"        return {self.name}.create(self._scope, {self.arguments()})"
+                yield f"        return {wrapper}.create(self._scope, {self.arguments()})"
 
 
 def wrappers_of(rows: list[Row]) -> list[Wrapper]:
@@ -253,16 +255,19 @@ def module_of(package: str) -> str:
     return f"tfjava_py.op._generated.{package.replace('.', '_')}"
 
 
-def module_source(package: str, rows: list[Row], packages: list[str]) -> Iterator[str]:
-    wrappers = wrappers_of(rows)
+def imports() -> str:
+    return IMPORTS.format(
+        types=", ".join(TENSOR_CLASSES[t].__name__ for t in DataType if t in TENSOR_CLASSES)
+    )
+
+
+def children_of(package: str, packages: list[str]) -> list[str]:
     parent = "" if package == "core" else package
-    children = [other for other in packages if other != "core" and other.rpartition(".")[0] == parent]
-    yield f'"""The wrappers of `org.tensorflow.op.{package}`."""'
-    yield IMPORTS.format(types=", ".join(TENSOR_CLASSES[t].__name__ for t in DataType if t in TENSOR_CLASSES))
-    yield from (f"    from {module_of(child)} import {group_name(child)}" for child in children)
-    yield f"__all__ = {sorted(wrapper.name for wrapper in wrappers)}"
-    for wrapper in wrappers:
-        yield from wrapper.source()
+    return [other for other in packages if other != "core" and other.rpartition(".")[0] == parent]
+
+
+def group_source(package: str, wrappers: list[Wrapper], children: list[str], home: str = "") -> Iterator[str]:
+    """`home` is what comes before the name of a wrapper's class."""
     yield f"class {group_name(package)}(OpGroup):"
     yield f'    """The methods of `{"Ops" if package == "core" else f"tf.{package}"}`."""'
     for child in children:
@@ -271,7 +276,44 @@ def module_source(package: str, rows: list[Row], packages: list[str]) -> Iterato
         yield f"        from {module_of(child)} import {group_name(child)}"
         yield f"        return {group_name(child)}(self.ops())"
     for wrapper in wrappers:
-        yield from wrapper.methods()
+        yield from wrapper.methods(home + wrapper.name)
+
+
+def opening(package: str, wrappers: list[Wrapper], children: list[str]) -> Iterator[str]:
+    yield f'"""The wrappers of `org.tensorflow.op.{package}`."""'
+    yield imports()
+    yield from (f"    from {module_of(child)} import {group_name(child)}" for child in children)
+    yield f"__all__ = {sorted(wrapper.name for wrapper in wrappers)}"
+
+
+def module_source(package: str, wrappers: list[Wrapper], children: list[str]) -> Iterator[str]:
+    yield from opening(package, wrappers, children)
+    for wrapper in wrappers:
+        yield from wrapper.source()
+    yield from group_source(package, wrappers, children)
+
+
+def core_sources(wrappers: list[Wrapper], children: list[str]) -> dict[str, str]:
+    """Every program that builds ops loads `core`, so its classes come a letter at a time, on first use."""
+    letters = {wrapper.name: (wrapper.chooser or wrapper.row)["class"][0].lower() for wrapper in wrappers}
+    files = {
+        letter: [f'"""The wrappers of `org.tensorflow.op.core` under {letter.upper()}."""', imports()]
+        for letter in letters.values()
+    }
+    for wrapper in wrappers:
+        files[letters[wrapper.name]] += wrapper.source()
+    files["__init__"] = ['"""The classes of `core`, by their first letter."""']
+    homes = {name: f"{module_of('core_classes')}.{letter}" for name, letter in letters.items()}
+    group = [
+        *opening("core", wrappers, children),
+        "if TYPE_CHECKING:",
+        *(f"    from {home} import {name}" for name, home in homes.items()),
+        "else:",
+        f"    __getattr__ = lazy_attributes(__name__, {homes})",
+        *group_source("core", wrappers, children, "_core."),
+    ]
+    sources = {f"_generated/core_classes/{name}.py": lines for name, lines in files.items()}
+    return {path: "\n".join(lines) for path, lines in (sources | {"_generated/core.py": group}).items()}
 
 
 def outputs() -> dict[Path, bytes]:
@@ -285,13 +327,15 @@ def outputs() -> dict[Path, bytes]:
         + f"__all__ = {sorted(groups)}",
     }
     for package in packages:
-        own = [row for row in rows if row["package"] == package]
-        sources[f"_generated/{package.replace('.', '_')}.py"] = "\n".join(
-            module_source(package, own, packages)
+        wrappers = wrappers_of([row for row in rows if row["package"] == package])
+        children, path = children_of(package, packages), package.replace(".", "/")
+        if package == "core":
+            sources |= core_sources(wrappers, children)
+            continue
+        sources[f"_generated/{path.replace('/', '_')}.py"] = "\n".join(
+            module_source(package, wrappers, children)
         )
-        if package != "core":
-            has_children = any(other.startswith(f"{package}.") for other in packages)
-            path = package.replace(".", "/") + ("/__init__.py" if has_children else ".py")
-            doc = f'"""The wrappers of `org.tensorflow.op.{package}`."""'
-            sources[path] = f"{doc}\nfrom {module_of(package)} import *  # noqa: F403"
+        doc = f'"""The wrappers of `org.tensorflow.op.{package}`."""'
+        public = f"{path}/__init__.py" if children else f"{path}.py"
+        sources[public] = f"{doc}\nfrom {module_of(package)} import *  # noqa: F403"
     return formatted({FOLDER / path: f"{HEADER}{source}\n" for path, source in sources.items()})

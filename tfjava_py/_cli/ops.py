@@ -45,7 +45,7 @@ def _java_ops() -> list[str]:
     modules = (
         import_module(f"{_generated.__name__}.{x.name}") for x in pkgutil.iter_modules(_generated.__path__)
     )
-    classes = (item for module in modules for item in vars(module).values() if isinstance(item, type))
+    classes = (getattr(module, name) for module in modules for name in getattr(module, "__all__", ()))
     return sorted({name for cls in classes if (name := vars(cls).get("OP_NAME"))})
 
 

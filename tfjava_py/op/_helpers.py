@@ -10,15 +10,15 @@ from tfjava_py._core.scope import Scope, spread_arguments
 from tfjava_py._core.slicing import strided_slice_arguments
 from tfjava_py.exceptions import IllegalArgumentException
 from tfjava_py.op._constant import Constant
-from tfjava_py.op._generated.core import Assign, StridedSlice, StridedSliceAssign, Variable
+from tfjava_py.op._generated import core
 from tfjava_py.op._wrapper import T
 
 
 class Helpers:
     @staticmethod
     def createVariableWithInit(
-        scope: Scope, init: OperandLike[T], *options: Variable.Options, **keywords: Any
-    ) -> Variable[T]:
+        scope: Scope, init: OperandLike[T], *options: core.Variable.Options, **keywords: Any
+    ) -> core.Variable[T]:
         """A variable with the type and shape of `init`, which a session assigns before its first run."""
         init_scope = scope.withInitScope()
         init = as_operand(init_scope, init)
@@ -27,8 +27,8 @@ class Helpers:
                 f"A variable's initial value needs a fully known shape, but {init} has {init.shape()}; "
                 "give it one with tf.ensureShape"
             )
-        variable = Variable.create(init_scope, init.shape(), init.type(), *options, **keywords)
-        Assign.create(init_scope, variable, init)
+        variable = core.Variable.create(init_scope, init.shape(), init.type(), *options, **keywords)
+        core.Assign.create(init_scope, variable, init)
         return variable
 
 
@@ -43,17 +43,19 @@ class StridedSliceHelper:
     """Slicing by `Indices`, or by Python's integers, slices, `...` and `None`."""
 
     @staticmethod
-    def stridedSlice(scope: Scope, input: OperandLike[T], *indices: Any) -> StridedSlice[T]:
+    def stridedSlice(scope: Scope, input: OperandLike[T], *indices: Any) -> core.StridedSlice[T]:
         bounds, masks = strided_slice_arguments(spread_arguments(indices))
-        result: StridedSlice[T] = StridedSlice._create(scope, (input, *bounds), masks)
+        result: core.StridedSlice[T] = core.StridedSlice._create(scope, (input, *bounds), masks)
         return result
 
     @staticmethod
     def stridedSliceAssign(
         scope: Scope, ref: Operand[T], value: OperandLike[T], *indices: Any
-    ) -> StridedSliceAssign[T]:
+    ) -> core.StridedSliceAssign[T]:
         bounds, masks = strided_slice_arguments(spread_arguments(indices))
-        result: StridedSliceAssign[T] = StridedSliceAssign._create(scope, (ref, *bounds, value), masks)
+        result: core.StridedSliceAssign[T] = core.StridedSliceAssign._create(
+            scope, (ref, *bounds, value), masks
+        )
         return result
 
 

@@ -17,7 +17,7 @@ from tfjava_py.ndarray import Shape
 from tfjava_py.ndarray.index import Index
 from tfjava_py.op._boolean_mask import BooleanMask, BooleanMaskUpdate
 from tfjava_py.op._constant import Constant, Ones, Zeros
-from tfjava_py.op._generated.core import CoreOps, StridedSlice, StridedSliceAssign, Variable
+from tfjava_py.op._generated import core
 from tfjava_py.op._gradients import Gradients, Operands
 from tfjava_py.op._helpers import Helpers, StridedSliceHelper
 from tfjava_py.op._shapes import ShapeOps
@@ -26,7 +26,7 @@ from tfjava_py.types import TBool
 from tfjava_py.types.family import TNumber
 
 
-class Ops(CoreOps):
+class Ops(core.CoreOps):
     """Builds ops in one scope: `tf.reshape(...)`, `tf.math.add(...)`, `tf.nn.relu(...)`."""
 
     def __init__(self, scope: Scope) -> None:
@@ -131,29 +131,31 @@ class Ops(CoreOps):
 
     @overload
     def variable(
-        self, shape: Shape, dtype: type[T], /, *options: Variable.Options, **keywords: Any
-    ) -> Variable[T]: ...
+        self, shape: Shape, dtype: type[T], /, *options: core.Variable.Options, **keywords: Any
+    ) -> core.Variable[T]: ...
     @overload
     def variable(
-        self, init: OperandLike[T], /, *options: Variable.Options, **keywords: Any
-    ) -> Variable[T]: ...
-    def variable(self, first: Any, /, *rest: Any, **keywords: Any) -> Variable[Any]:
+        self, init: OperandLike[T], /, *options: core.Variable.Options, **keywords: Any
+    ) -> core.Variable[T]: ...
+    def variable(self, first: Any, /, *rest: Any, **keywords: Any) -> core.Variable[Any]:
         """A variable with an initial value; or, given a shape and a type, one that is yet to be assigned."""
         if isinstance(first, Shape) or (rest and isinstance(rest[0], type | int)):
-            return Variable.create(self._scope, first, *rest, **keywords)
+            return core.Variable.create(self._scope, first, *rest, **keywords)
         return Helpers.createVariableWithInit(self._scope, first, *rest, **keywords)
 
-    def stridedSlice(self, input: OperandLike[T], *arguments: Any, **masks: int) -> StridedSlice[T]:
+    def stridedSlice(self, input: OperandLike[T], *arguments: Any, **masks: int) -> core.StridedSlice[T]:
         """Slice by `(input, *indices)`, or by `(input, begin, end, strides, *options)`."""
         if _are_indices(arguments):
             return StridedSliceHelper.stridedSlice(self._scope, input, *arguments)
-        return StridedSlice.create(self._scope, input, *arguments, **masks)
+        return core.StridedSlice.create(self._scope, input, *arguments, **masks)
 
-    def stridedSliceAssign(self, ref: Operand[T], *arguments: Any, **masks: int) -> StridedSliceAssign[T]:
+    def stridedSliceAssign(
+        self, ref: Operand[T], *arguments: Any, **masks: int
+    ) -> core.StridedSliceAssign[T]:
         """Assign by `(ref, value, *indices)`, or by `(ref, begin, end, strides, value, *options)`."""
         if _are_indices(arguments[1:]):
             return StridedSliceHelper.stridedSliceAssign(self._scope, ref, *arguments)
-        return StridedSliceAssign.create(self._scope, ref, *arguments, **masks)
+        return core.StridedSliceAssign.create(self._scope, ref, *arguments, **masks)
 
 
 def _are_indices(arguments: tuple[Any, ...]) -> bool:

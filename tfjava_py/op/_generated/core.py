@@ -6,36 +6,29 @@ from __future__ import annotations
 import typing
 from collections import abc
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic
+from typing import TYPE_CHECKING
 
-from tfjava_py.op._options import Option
+from tfjava_py._lazy import lazy_attributes
+from tfjava_py.op._generated import core as _core
 from tfjava_py.op._wrapper import (
-    ListOp,
-    OperandOp,
     OpGroup,
-    RawOp,
     T,
     U,
     V,
-    any_stateful,
 )
 from tfjava_py.types import (
     TBool,
     TFloat32,
-    TFloat64,
     TInt32,
     TInt64,
     TString,
-    TUint8,
     TUint64,
 )
 from tfjava_py.types.family import TNumber, TType
 
 if TYPE_CHECKING:
-    from tfjava_py import Operand, OperandLike, Output, Scope, Tensor, ndarray
+    from tfjava_py import OperandLike, Tensor, ndarray
     from tfjava_py._core.environment import FunctionLike
-    from tfjava_py._dtypes import DataType
-    from tfjava_py.op import RawOpInputs
     from tfjava_py.op._generated.audio import AudioOps
     from tfjava_py.op._generated.bitwise import BitwiseOps
     from tfjava_py.op._generated.cluster import ClusterOps
@@ -59,7 +52,6 @@ if TYPE_CHECKING:
     from tfjava_py.op._generated.tpu import TpuOps
     from tfjava_py.op._generated.train import TrainOps
     from tfjava_py.op._generated.xla import XlaOps
-    from tfjava_py.op._options import OpOptions
 __all__ = [
     "Abort",
     "All",
@@ -359,9832 +351,638 @@ __all__ = [
     "While",
     "ZerosLike",
 ]
-
-
-class Case(ListOp[typing.Any]):
-    """Call the function at an index, or the last one if the index is out of range."""
-
-    __slots__ = ()
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def outputShapes(
-                self, *outputShapes: ndarray.Shape | abc.Iterable[ndarray.Shape]
-            ) -> typing.Self: ...
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        branchIndex: OperandLike[TInt32],
-        input: abc.Iterable[OperandLike[typing.Any]],
-        Tout: abc.Iterable[type[TType] | int],
-        branches: abc.Iterable[FunctionLike],
-        *options: Case.Options,
-        outputShapes: abc.Iterable[ndarray.Shape] | None = None,
-    ) -> Case:
-        chosen = StatefulCase if any_stateful(branches) else StatelessCase
-        return chosen.create(scope, branchIndex, input, Tout, branches, *options, outputShapes=outputShapes)
-
-    def output(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    outputShapes: Option[Case.Options] = Option("output_shapes")
-
-
-class If(ListOp[typing.Any]):
-    """Call one of two functions, as a condition says."""
-
-    __slots__ = ()
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def outputShapes(
-                self, *outputShapes: ndarray.Shape | abc.Iterable[ndarray.Shape]
-            ) -> typing.Self: ...
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        cond: OperandLike[typing.Any],
-        input: abc.Iterable[OperandLike[typing.Any]],
-        Tout: abc.Iterable[type[TType] | int],
-        thenBranch: FunctionLike,
-        elseBranch: FunctionLike,
-        *options: If.Options,
-        outputShapes: abc.Iterable[ndarray.Shape] | None = None,
-    ) -> If:
-        chosen = StatefulIf if any_stateful(thenBranch, elseBranch) else StatelessIf
-        return chosen.create(
-            scope, cond, input, Tout, thenBranch, elseBranch, *options, outputShapes=outputShapes
-        )
-
-    def output(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    outputShapes: Option[If.Options] = Option("output_shapes")
-
-
-class While(ListOp[typing.Any]):
-    """Apply the body to the values for as long as the condition holds of them."""
-
-    __slots__ = ()
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def outputShapes(
-                self, *outputShapes: ndarray.Shape | abc.Iterable[ndarray.Shape]
-            ) -> typing.Self: ...
-            def parallelIterations(self, parallelIterations: int) -> typing.Self: ...
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: abc.Iterable[OperandLike[typing.Any]],
-        cond: FunctionLike,
-        body: FunctionLike,
-        *options: While.Options,
-        outputShapes: abc.Iterable[ndarray.Shape] | None = None,
-        parallelIterations: int | None = None,
-    ) -> While:
-        chosen = StatefulWhile if any_stateful(cond, body) else StatelessWhile
-        return chosen.create(
-            scope,
-            input,
-            cond,
-            body,
-            *options,
-            outputShapes=outputShapes,
-            parallelIterations=parallelIterations,
-        )
-
-    def output(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    outputShapes: Option[While.Options] = Option("output_shapes")
-    parallelIterations: Option[While.Options] = Option("parallel_iterations")
-
-
-class Abort(RawOp):
-    """End the run with an exception. Unlike TensorFlow's, it never ends the process."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Abort", "Abort"
-    _INPUT_FIELDS = "errorMsg=error_msg exitWithoutError=exit_without_error"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def errorMsg(self, errorMsg: str | bytes) -> typing.Self: ...
-            def exitWithoutError(self, exitWithoutError: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Abort"]):
-            errorMsg: str
-            exitWithoutError: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        *options: Abort.Options,
-        errorMsg: str | bytes | None = None,
-        exitWithoutError: bool | None = None,
-    ) -> Abort:
-        return cls._create(
-            scope, (), {"error_msg": errorMsg, "exit_without_error": exitWithoutError}, options
-        )
-
-    errorMsg: Option[Abort.Options] = Option("error_msg")
-    exitWithoutError: Option[Abort.Options] = Option("exit_without_error")
-
-
-class All(OperandOp[TBool]):
-    """Whether all elements along some axes are true."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "All", "All"
-    _INPUT_FIELDS = "input axis=reduction_indices keepDims=keep_dims Tidx"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def keepDims(self, keepDims: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["All"]):
-            input: Operand[TBool]
-            axis: Operand[typing.Any]
-            keepDims: bool
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[TBool],
-        axis: OperandLike[TNumber],
-        *options: All.Options,
-        keepDims: bool | None = None,
-    ) -> All:
-        return cls._create(scope, (input, axis), {"keep_dims": keepDims}, options)
-
-    def output(self) -> Output[TBool]:
-        return self._outputs(0)[0]
-
-    keepDims: Option[All.Options] = Option("keep_dims")
-
-
-class AnonymousHashTable(OperandOp[typing.Any]):
-    """A table that is filled once, by an initializer."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "AnonymousHashTable", "AnonymousHashTable"
-    _INPUT_FIELDS = "keyDtype=key_dtype valueDtype=value_dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["AnonymousHashTable"]):
-            keyDtype: DataType
-            valueDtype: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, keyDtype: type[T] | int, valueDtype: type[U] | int) -> AnonymousHashTable:
-        return cls._create(scope, (), {"key_dtype": keyDtype, "value_dtype": valueDtype})
-
-    def tableHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class AnonymousMutableDenseHashTable(OperandOp[typing.Any]):
-    """A table kept in arrays, whose keys may be vectors; `empty_key` and `deleted_key` cannot be keys."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "AnonymousMutableDenseHashTable", "AnonymousMutableDenseHashTable"
-    _INPUT_FIELDS = "emptyKey=empty_key deletedKey=deleted_key keyDtype=key_dtype valueDtype=value_dtype valueShape=value_shape initialNumBuckets=initial_num_buckets maxLoadFactor=max_load_factor"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def valueShape(self, valueShape: ndarray.Shape) -> typing.Self: ...
-            def initialNumBuckets(self, initialNumBuckets: int) -> typing.Self: ...
-            def maxLoadFactor(self, maxLoadFactor: float) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["AnonymousMutableDenseHashTable"]):
-            emptyKey: Operand[typing.Any]
-            deletedKey: Operand[typing.Any]
-            keyDtype: DataType
-            valueDtype: DataType
-            valueShape: ndarray.Shape
-            initialNumBuckets: int
-            maxLoadFactor: float
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        emptyKey: OperandLike[T],
-        deletedKey: OperandLike[T],
-        valueDtype: type[U] | int,
-        *options: AnonymousMutableDenseHashTable.Options,
-        valueShape: ndarray.Shape | None = None,
-        initialNumBuckets: int | None = None,
-        maxLoadFactor: float | None = None,
-    ) -> AnonymousMutableDenseHashTable:
-        return cls._create(
-            scope,
-            (emptyKey, deletedKey),
-            {
-                "value_dtype": valueDtype,
-                "value_shape": valueShape,
-                "initial_num_buckets": initialNumBuckets,
-                "max_load_factor": maxLoadFactor,
-            },
-            options,
-        )
-
-    def tableHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    valueShape: Option[AnonymousMutableDenseHashTable.Options] = Option("value_shape")
-    initialNumBuckets: Option[AnonymousMutableDenseHashTable.Options] = Option("initial_num_buckets")
-    maxLoadFactor: Option[AnonymousMutableDenseHashTable.Options] = Option("max_load_factor")
-
-
-class AnonymousMutableHashTable(OperandOp[typing.Any]):
-    """A table of scalars, whose entries can be inserted and removed."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "AnonymousMutableHashTable", "AnonymousMutableHashTable"
-    _INPUT_FIELDS = "keyDtype=key_dtype valueDtype=value_dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["AnonymousMutableHashTable"]):
-            keyDtype: DataType
-            valueDtype: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, keyDtype: type[T] | int, valueDtype: type[U] | int
-    ) -> AnonymousMutableHashTable:
-        return cls._create(scope, (), {"key_dtype": keyDtype, "value_dtype": valueDtype})
-
-    def tableHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class AnonymousMutableHashTableOfTensors(OperandOp[typing.Any]):
-    """A table of vectors, whose entries can be inserted and removed."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "AnonymousMutableHashTableOfTensors", "AnonymousMutableHashTableOfTensors"
-    _INPUT_FIELDS = "keyDtype=key_dtype valueDtype=value_dtype valueShape=value_shape"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def valueShape(self, valueShape: ndarray.Shape) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["AnonymousMutableHashTableOfTensors"]):
-            keyDtype: DataType
-            valueDtype: DataType
-            valueShape: ndarray.Shape
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        keyDtype: type[T] | int,
-        valueDtype: type[U] | int,
-        *options: AnonymousMutableHashTableOfTensors.Options,
-        valueShape: ndarray.Shape | None = None,
-    ) -> AnonymousMutableHashTableOfTensors:
-        return cls._create(
-            scope, (), {"key_dtype": keyDtype, "value_dtype": valueDtype, "value_shape": valueShape}, options
-        )
-
-    def tableHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    valueShape: Option[AnonymousMutableHashTableOfTensors.Options] = Option("value_shape")
-
-
-class Any(OperandOp[TBool]):
-    """Whether any element along some axes is true."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Any", "Any"
-    _INPUT_FIELDS = "input axis=reduction_indices keepDims=keep_dims Tidx"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def keepDims(self, keepDims: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Any"]):
-            input: Operand[TBool]
-            axis: Operand[typing.Any]
-            keepDims: bool
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[TBool],
-        axis: OperandLike[TNumber],
-        *options: Any.Options,
-        keepDims: bool | None = None,
-    ) -> Any:
-        return cls._create(scope, (input, axis), {"keep_dims": keepDims}, options)
-
-    def output(self) -> Output[TBool]:
-        return self._outputs(0)[0]
-
-    keepDims: Option[Any.Options] = Option("keep_dims")
-
-
-class ApproxTopK(RawOp, Generic[T]):
-    """The `k` largest or smallest elements along an axis, and their indices; here they are exact."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ApproxTopK", "ApproxTopK"
-    _INPUT_FIELDS = "input k reductionDimension=reduction_dimension recallTarget=recall_target isMaxK=is_max_k reductionInputSizeOverride=reduction_input_size_override aggregateToTopk=aggregate_to_topk T"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def reductionDimension(self, reductionDimension: int) -> typing.Self: ...
-            def recallTarget(self, recallTarget: float) -> typing.Self: ...
-            def isMaxK(self, isMaxK: bool) -> typing.Self: ...
-            def reductionInputSizeOverride(self, reductionInputSizeOverride: int) -> typing.Self: ...
-            def aggregateToTopk(self, aggregateToTopk: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ApproxTopK"]):
-            input: Operand[typing.Any]
-            k: int
-            reductionDimension: int
-            recallTarget: float
-            isMaxK: bool
-            reductionInputSizeOverride: int
-            aggregateToTopk: bool
-            T: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        k: int,
-        *options: ApproxTopK.Options,
-        reductionDimension: int | None = None,
-        recallTarget: float | None = None,
-        isMaxK: bool | None = None,
-        reductionInputSizeOverride: int | None = None,
-        aggregateToTopk: bool | None = None,
-    ) -> ApproxTopK[T]:
-        return cls._create(
-            scope,
-            (input,),
-            {
-                "k": k,
-                "reduction_dimension": reductionDimension,
-                "recall_target": recallTarget,
-                "is_max_k": isMaxK,
-                "reduction_input_size_override": reductionInputSizeOverride,
-                "aggregate_to_topk": aggregateToTopk,
-            },
-            options,
-        )
-
-    def values(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    def indices(self) -> Output[TInt32]:
-        return self._outputs(1)[0]
-
-    reductionDimension: Option[ApproxTopK.Options] = Option("reduction_dimension")
-    recallTarget: Option[ApproxTopK.Options] = Option("recall_target")
-    isMaxK: Option[ApproxTopK.Options] = Option("is_max_k")
-    reductionInputSizeOverride: Option[ApproxTopK.Options] = Option("reduction_input_size_override")
-    aggregateToTopk: Option[ApproxTopK.Options] = Option("aggregate_to_topk")
-
-
-class AssertThat(RawOp):
-    """Fail unless a condition holds, showing the first `summarize` elements of each tensor of data."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Assert", "AssertThat"
-    _INPUT_FIELDS = "condition data T summarize"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def summarize(self, summarize: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["AssertThat"]):
-            condition: Operand[TBool]
-            data: list[Operand[typing.Any]]
-            T: list[DataType]
-            summarize: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        condition: OperandLike[TBool],
-        data: abc.Iterable[OperandLike[typing.Any]],
-        *options: AssertThat.Options,
-        summarize: int | None = None,
-    ) -> AssertThat:
-        return cls._create(scope, (condition, data), {"summarize": summarize}, options)
-
-    summarize: Option[AssertThat.Options] = Option("summarize")
-
-
-class Assign(OperandOp[T]):
-    """Give a variable a new value."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Assign", "Assign"
-    _INPUT_FIELDS = "ref value T validateShape=validate_shape useLocking=use_locking"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def validateShape(self, validateShape: bool) -> typing.Self: ...
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Assign"]):
-            ref: Operand[typing.Any]
-            value: Operand[typing.Any]
-            T: DataType
-            validateShape: bool
-            useLocking: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        value: OperandLike[T],
-        *options: Assign.Options,
-        validateShape: bool | None = None,
-        useLocking: bool | None = None,
-    ) -> Assign[T]:
-        return cls._create(
-            scope, (ref, value), {"validate_shape": validateShape, "use_locking": useLocking}, options
-        )
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    validateShape: Option[Assign.Options] = Option("validate_shape")
-    useLocking: Option[Assign.Options] = Option("use_locking")
-
-
-class AssignAdd(OperandOp[T]):
-    """Add to a variable."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "AssignAdd", "AssignAdd"
-    _INPUT_FIELDS = "ref value T useLocking=use_locking"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["AssignAdd"]):
-            ref: Operand[typing.Any]
-            value: Operand[typing.Any]
-            T: DataType
-            useLocking: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        value: OperandLike[T],
-        *options: AssignAdd.Options,
-        useLocking: bool | None = None,
-    ) -> AssignAdd[T]:
-        return cls._create(scope, (ref, value), {"use_locking": useLocking}, options)
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[AssignAdd.Options] = Option("use_locking")
-
-
-class AssignAddVariableOp(RawOp):
-    """Add to a variable."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "AssignAddVariableOp", "AssignAddVariableOp"
-    _INPUT_FIELDS = "resource value dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["AssignAddVariableOp"]):
-            resource: Operand[typing.Any]
-            value: Operand[typing.Any]
-            dtype: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, resource: OperandLike[typing.Any], value: OperandLike[typing.Any]
-    ) -> AssignAddVariableOp:
-        return cls._create(scope, (resource, value))
-
-
-class AssignSub(OperandOp[T]):
-    """Subtract from a variable."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "AssignSub", "AssignSub"
-    _INPUT_FIELDS = "ref value T useLocking=use_locking"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["AssignSub"]):
-            ref: Operand[typing.Any]
-            value: Operand[typing.Any]
-            T: DataType
-            useLocking: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        value: OperandLike[T],
-        *options: AssignSub.Options,
-        useLocking: bool | None = None,
-    ) -> AssignSub[T]:
-        return cls._create(scope, (ref, value), {"use_locking": useLocking}, options)
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[AssignSub.Options] = Option("use_locking")
-
-
-class AssignSubVariableOp(RawOp):
-    """Subtract from a variable."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "AssignSubVariableOp", "AssignSubVariableOp"
-    _INPUT_FIELDS = "resource value dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["AssignSubVariableOp"]):
-            resource: Operand[typing.Any]
-            value: Operand[typing.Any]
-            dtype: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, resource: OperandLike[typing.Any], value: OperandLike[typing.Any]
-    ) -> AssignSubVariableOp:
-        return cls._create(scope, (resource, value))
-
-
-class AssignVariableOp(RawOp):
-    """Give a resource variable a new value."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "AssignVariableOp", "AssignVariableOp"
-    _INPUT_FIELDS = "resource value dtype validateShape=validate_shape"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def validateShape(self, validateShape: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["AssignVariableOp"]):
-            resource: Operand[typing.Any]
-            value: Operand[typing.Any]
-            dtype: DataType
-            validateShape: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        resource: OperandLike[typing.Any],
-        value: OperandLike[typing.Any],
-        *options: AssignVariableOp.Options,
-        validateShape: bool | None = None,
-    ) -> AssignVariableOp:
-        return cls._create(scope, (resource, value), {"validate_shape": validateShape}, options)
-
-    validateShape: Option[AssignVariableOp.Options] = Option("validate_shape")
-
-
-class Barrier(OperandOp[TString]):
-    """A map from string keys to tuples that arrive a component at a time, and leave once they are whole."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Barrier", "Barrier"
-    _INPUT_FIELDS = "componentTypes=component_types shapes capacity container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def shapes(self, *shapes: ndarray.Shape | abc.Iterable[ndarray.Shape]) -> typing.Self: ...
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Barrier"]):
-            componentTypes: list[DataType]
-            shapes: list[ndarray.Shape]
-            capacity: int
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        componentTypes: abc.Iterable[type[TType] | int],
-        *options: Barrier.Options,
-        shapes: abc.Iterable[ndarray.Shape] | None = None,
-        capacity: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> Barrier:
-        return cls._create(
-            scope,
-            (),
-            {
-                "component_types": componentTypes,
-                "shapes": shapes,
-                "capacity": capacity,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def handle(self) -> Output[TString]:
-        return self._outputs(0)[0]
-
-    shapes: Option[Barrier.Options] = Option("shapes")
-    capacity: Option[Barrier.Options] = Option("capacity")
-    container: Option[Barrier.Options] = Option("container")
-    sharedName: Option[Barrier.Options] = Option("shared_name")
-
-
-class BarrierClose(RawOp):
-    """Let no new keys into a barrier; those that it has may still be completed, unless that is cancelled."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "BarrierClose", "BarrierClose"
-    _INPUT_FIELDS = "handle cancelPendingEnqueues=cancel_pending_enqueues"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def cancelPendingEnqueues(self, cancelPendingEnqueues: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["BarrierClose"]):
-            handle: Operand[TString]
-            cancelPendingEnqueues: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        handle: OperandLike[TString],
-        *options: BarrierClose.Options,
-        cancelPendingEnqueues: bool | None = None,
-    ) -> BarrierClose:
-        return cls._create(scope, (handle,), {"cancel_pending_enqueues": cancelPendingEnqueues}, options)
-
-    cancelPendingEnqueues: Option[BarrierClose.Options] = Option("cancel_pending_enqueues")
-
-
-class BarrierIncompleteSize(OperandOp[TInt32]):
-    """The number of tuples in a barrier that still lack a component."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "BarrierIncompleteSize", "BarrierIncompleteSize"
-    _INPUT_FIELDS = "handle"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["BarrierIncompleteSize"]):
-            handle: Operand[TString]
-
-    @classmethod
-    def create(cls, scope: Scope, handle: OperandLike[TString]) -> BarrierIncompleteSize:
-        return cls._create(scope, (handle,))
-
-    def output(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-
-class BarrierInsertMany(RawOp):
-    """Give each key its value for one component of a barrier."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "BarrierInsertMany", "BarrierInsertMany"
-    _INPUT_FIELDS = "handle keys values T componentIndex=component_index"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["BarrierInsertMany"]):
-            handle: Operand[TString]
-            keys: Operand[TString]
-            values: Operand[typing.Any]
-            T: DataType
-            componentIndex: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        handle: OperandLike[TString],
-        keys: OperandLike[TString],
-        values: OperandLike[typing.Any],
-        componentIndex: int,
-    ) -> BarrierInsertMany:
-        return cls._create(scope, (handle, keys, values), {"component_index": componentIndex})
-
-
-class BarrierReadySize(OperandOp[TInt32]):
-    """The number of whole tuples in a barrier."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "BarrierReadySize", "BarrierReadySize"
-    _INPUT_FIELDS = "handle"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["BarrierReadySize"]):
-            handle: Operand[TString]
-
-    @classmethod
-    def create(cls, scope: Scope, handle: OperandLike[TString]) -> BarrierReadySize:
-        return cls._create(scope, (handle,))
-
-    def output(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-
-class BarrierTakeMany(RawOp):
-    """Remove the oldest whole tuples from a barrier, with their keys, waiting until there are enough."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "BarrierTakeMany", "BarrierTakeMany"
-    _INPUT_FIELDS = "handle numElements=num_elements componentTypes=component_types allowSmallBatch=allow_small_batch waitForIncomplete=wait_for_incomplete timeoutMs=timeout_ms"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def allowSmallBatch(self, allowSmallBatch: bool) -> typing.Self: ...
-            def waitForIncomplete(self, waitForIncomplete: bool) -> typing.Self: ...
-            def timeoutMs(self, timeoutMs: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["BarrierTakeMany"]):
-            handle: Operand[TString]
-            numElements: Operand[TInt32]
-            componentTypes: list[DataType]
-            allowSmallBatch: bool
-            waitForIncomplete: bool
-            timeoutMs: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        handle: OperandLike[TString],
-        numElements: OperandLike[TInt32],
-        componentTypes: abc.Iterable[type[TType] | int],
-        *options: BarrierTakeMany.Options,
-        allowSmallBatch: bool | None = None,
-        waitForIncomplete: bool | None = None,
-        timeoutMs: int | None = None,
-    ) -> BarrierTakeMany:
-        return cls._create(
-            scope,
-            (handle, numElements),
-            {
-                "component_types": componentTypes,
-                "allow_small_batch": allowSmallBatch,
-                "wait_for_incomplete": waitForIncomplete,
-                "timeout_ms": timeoutMs,
-            },
-            options,
-        )
-
-    def indices(self) -> Output[TInt64]:
-        return self._outputs(0)[0]
-
-    def keys(self) -> Output[TString]:
-        return self._outputs(1)[0]
-
-    def values(self) -> list[Output[typing.Any]]:
-        return self._outputs(2)
-
-    allowSmallBatch: Option[BarrierTakeMany.Options] = Option("allow_small_batch")
-    waitForIncomplete: Option[BarrierTakeMany.Options] = Option("wait_for_incomplete")
-    timeoutMs: Option[BarrierTakeMany.Options] = Option("timeout_ms")
-
-
-class Batch(RawOp):
-    """Join the rows of concurrent runs: one gets the batch and its index, and the others empty tensors."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Batch", "Batch"
-    _INPUT_FIELDS = "inTensors=in_tensors numBatchThreads=num_batch_threads maxBatchSize=max_batch_size maxEnqueuedBatches=max_enqueued_batches batchTimeoutMicros=batch_timeout_micros allowedBatchSizes=allowed_batch_sizes gradTimeoutMicros=grad_timeout_micros container sharedName=shared_name batchingQueue=batching_queue T"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def maxEnqueuedBatches(self, maxEnqueuedBatches: int) -> typing.Self: ...
-            def allowedBatchSizes(self, *allowedBatchSizes: int | abc.Iterable[int]) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-            def batchingQueue(self, batchingQueue: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Batch"]):
-            inTensors: list[Operand[typing.Any]]
-            numBatchThreads: int
-            maxBatchSize: int
-            maxEnqueuedBatches: int
-            batchTimeoutMicros: int
-            allowedBatchSizes: list[int]
-            gradTimeoutMicros: int
-            container: str
-            sharedName: str
-            batchingQueue: str
-            T: list[DataType]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inTensors: abc.Iterable[OperandLike[typing.Any]],
-        numBatchThreads: int,
-        maxBatchSize: int,
-        batchTimeoutMicros: int,
-        gradTimeoutMicros: int,
-        *options: Batch.Options,
-        maxEnqueuedBatches: int | None = None,
-        allowedBatchSizes: abc.Iterable[int] | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-        batchingQueue: str | bytes | None = None,
-    ) -> Batch:
-        return cls._create(
-            scope,
-            (inTensors,),
-            {
-                "num_batch_threads": numBatchThreads,
-                "max_batch_size": maxBatchSize,
-                "batch_timeout_micros": batchTimeoutMicros,
-                "grad_timeout_micros": gradTimeoutMicros,
-                "max_enqueued_batches": maxEnqueuedBatches,
-                "allowed_batch_sizes": allowedBatchSizes,
-                "container": container,
-                "shared_name": sharedName,
-                "batching_queue": batchingQueue,
-            },
-            options,
-        )
-
-    def batchedTensors(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    def batchIndex(self) -> Output[TInt64]:
-        return self._outputs(1)[0]
-
-    def id(self) -> Output[TInt64]:
-        return self._outputs(2)[0]
-
-    maxEnqueuedBatches: Option[Batch.Options] = Option("max_enqueued_batches")
-    allowedBatchSizes: Option[Batch.Options] = Option("allowed_batch_sizes")
-    container: Option[Batch.Options] = Option("container")
-    sharedName: Option[Batch.Options] = Option("shared_name")
-    batchingQueue: Option[Batch.Options] = Option("batching_queue")
-
-
-class BatchFunction(ListOp[typing.Any]):
-    """Call a function on a batch; each run is a batch of its own."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "BatchFunction", "BatchFunction"
-    _INPUT_FIELDS = "inTensors=in_tensors capturedTensors=captured_tensors numBatchThreads=num_batch_threads maxBatchSize=max_batch_size batchTimeoutMicros=batch_timeout_micros maxEnqueuedBatches=max_enqueued_batches allowedBatchSizes=allowed_batch_sizes container sharedName=shared_name batchingQueue=batching_queue lowPriorityMaxBatchSize=low_priority_max_batch_size lowPriorityBatchTimeoutMicros=low_priority_batch_timeout_micros lowPriorityAllowedBatchSizes=low_priority_allowed_batch_sizes lowPriorityMaxEnqueuedBatches=low_priority_max_enqueued_batches mixedPriorityPolicy=mixed_priority_policy batchPaddingPolicy=batch_padding_policy Tin Tcaptured Tout enableLargeBatchSplitting=enable_large_batch_splitting"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def maxEnqueuedBatches(self, maxEnqueuedBatches: int) -> typing.Self: ...
-            def allowedBatchSizes(self, *allowedBatchSizes: int | abc.Iterable[int]) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-            def batchingQueue(self, batchingQueue: str | bytes) -> typing.Self: ...
-            def lowPriorityMaxBatchSize(self, lowPriorityMaxBatchSize: int) -> typing.Self: ...
-            def lowPriorityBatchTimeoutMicros(self, lowPriorityBatchTimeoutMicros: int) -> typing.Self: ...
-            def lowPriorityAllowedBatchSizes(
-                self, *lowPriorityAllowedBatchSizes: int | abc.Iterable[int]
-            ) -> typing.Self: ...
-            def lowPriorityMaxEnqueuedBatches(self, lowPriorityMaxEnqueuedBatches: int) -> typing.Self: ...
-            def mixedPriorityPolicy(self, mixedPriorityPolicy: str | bytes) -> typing.Self: ...
-            def batchPaddingPolicy(self, batchPaddingPolicy: str | bytes) -> typing.Self: ...
-            def enableLargeBatchSplitting(self, enableLargeBatchSplitting: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["BatchFunction"]):
-            inTensors: list[Operand[typing.Any]]
-            capturedTensors: list[Operand[typing.Any]]
-            numBatchThreads: int
-            maxBatchSize: int
-            batchTimeoutMicros: int
-            maxEnqueuedBatches: int
-            allowedBatchSizes: list[int]
-            container: str
-            sharedName: str
-            batchingQueue: str
-            lowPriorityMaxBatchSize: int
-            lowPriorityBatchTimeoutMicros: int
-            lowPriorityAllowedBatchSizes: list[int]
-            lowPriorityMaxEnqueuedBatches: int
-            mixedPriorityPolicy: str
-            batchPaddingPolicy: str
-            Tin: list[DataType]
-            Tcaptured: list[DataType]
-            Tout: list[DataType]
-            enableLargeBatchSplitting: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inTensors: abc.Iterable[OperandLike[typing.Any]],
-        capturedTensors: abc.Iterable[OperandLike[typing.Any]],
-        f: FunctionLike,
-        numBatchThreads: int,
-        maxBatchSize: int,
-        batchTimeoutMicros: int,
-        Tout: abc.Iterable[type[TType] | int],
-        *options: BatchFunction.Options,
-        maxEnqueuedBatches: int | None = None,
-        allowedBatchSizes: abc.Iterable[int] | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-        batchingQueue: str | bytes | None = None,
-        lowPriorityMaxBatchSize: int | None = None,
-        lowPriorityBatchTimeoutMicros: int | None = None,
-        lowPriorityAllowedBatchSizes: abc.Iterable[int] | None = None,
-        lowPriorityMaxEnqueuedBatches: int | None = None,
-        mixedPriorityPolicy: str | bytes | None = None,
-        batchPaddingPolicy: str | bytes | None = None,
-        enableLargeBatchSplitting: bool | None = None,
-    ) -> BatchFunction:
-        return cls._create(
-            scope,
-            (inTensors, capturedTensors),
-            {
-                "f": f,
-                "num_batch_threads": numBatchThreads,
-                "max_batch_size": maxBatchSize,
-                "batch_timeout_micros": batchTimeoutMicros,
-                "Tout": Tout,
-                "max_enqueued_batches": maxEnqueuedBatches,
-                "allowed_batch_sizes": allowedBatchSizes,
-                "container": container,
-                "shared_name": sharedName,
-                "batching_queue": batchingQueue,
-                "low_priority_max_batch_size": lowPriorityMaxBatchSize,
-                "low_priority_batch_timeout_micros": lowPriorityBatchTimeoutMicros,
-                "low_priority_allowed_batch_sizes": lowPriorityAllowedBatchSizes,
-                "low_priority_max_enqueued_batches": lowPriorityMaxEnqueuedBatches,
-                "mixed_priority_policy": mixedPriorityPolicy,
-                "batch_padding_policy": batchPaddingPolicy,
-                "enable_large_batch_splitting": enableLargeBatchSplitting,
-            },
-            options,
-        )
-
-    def outTensors(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    maxEnqueuedBatches: Option[BatchFunction.Options] = Option("max_enqueued_batches")
-    allowedBatchSizes: Option[BatchFunction.Options] = Option("allowed_batch_sizes")
-    container: Option[BatchFunction.Options] = Option("container")
-    sharedName: Option[BatchFunction.Options] = Option("shared_name")
-    batchingQueue: Option[BatchFunction.Options] = Option("batching_queue")
-    lowPriorityMaxBatchSize: Option[BatchFunction.Options] = Option("low_priority_max_batch_size")
-    lowPriorityBatchTimeoutMicros: Option[BatchFunction.Options] = Option("low_priority_batch_timeout_micros")
-    lowPriorityAllowedBatchSizes: Option[BatchFunction.Options] = Option("low_priority_allowed_batch_sizes")
-    lowPriorityMaxEnqueuedBatches: Option[BatchFunction.Options] = Option("low_priority_max_enqueued_batches")
-    mixedPriorityPolicy: Option[BatchFunction.Options] = Option("mixed_priority_policy")
-    batchPaddingPolicy: Option[BatchFunction.Options] = Option("batch_padding_policy")
-    enableLargeBatchSplitting: Option[BatchFunction.Options] = Option("enable_large_batch_splitting")
-
-
-class BatchToSpace(OperandOp[T]):
-    """Interleave batches of images as the positions within square blocks, and crop the result."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "BatchToSpace", "BatchToSpace"
-    _INPUT_FIELDS = "input crops T blockSize=block_size Tidx"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["BatchToSpace"]):
-            input: Operand[typing.Any]
-            crops: Operand[typing.Any]
-            T: DataType
-            blockSize: int
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, input: OperandLike[T], crops: OperandLike[TNumber], blockSize: int
-    ) -> BatchToSpace[T]:
-        return cls._create(scope, (input, crops), {"block_size": blockSize})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class BatchToSpaceNd(OperandOp[T]):
-    """Interleave batches as the positions within spatial blocks, and crop the result."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "BatchToSpaceND", "BatchToSpaceNd"
-    _INPUT_FIELDS = "input blockShape=block_shape crops T TblockShape=Tblock_shape Tcrops"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["BatchToSpaceNd"]):
-            input: Operand[typing.Any]
-            blockShape: Operand[typing.Any]
-            crops: Operand[typing.Any]
-            T: DataType
-            TblockShape: DataType
-            Tcrops: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        blockShape: OperandLike[TNumber],
-        crops: OperandLike[TNumber],
-    ) -> BatchToSpaceNd[T]:
-        return cls._create(scope, (input, blockShape, crops))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class Bitcast(OperandOp[U]):
-    """Read a tensor's bytes as another type; a last axis comes or goes if the types differ in width."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Bitcast", "Bitcast"
-    _INPUT_FIELDS = "input T type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Bitcast"]):
-            input: Operand[typing.Any]
-            T: DataType
-            type: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[typing.Any], type: type[U] | int) -> Bitcast[U]:
-        return cls._create(scope, (input,), {"type": type})
-
-    def output(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-
-class BroadcastDynamicShape(OperandOp[T]):
-    """The shape to which two shapes broadcast."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "BroadcastArgs", "BroadcastDynamicShape"
-    _INPUT_FIELDS = "s0 s1 T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["BroadcastDynamicShape"]):
-            s0: Operand[typing.Any]
-            s1: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, s0: OperandLike[T], s1: OperandLike[T]) -> BroadcastDynamicShape[T]:
-        return cls._create(scope, (s0, s1))
-
-    def r0(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class BroadcastGradientArgs(RawOp, Generic[T]):
-    """For each of two shapes, the axes over which a gradient is summed to undo their broadcast."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "BroadcastGradientArgs", "BroadcastGradientArgs"
-    _INPUT_FIELDS = "s0 s1 T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["BroadcastGradientArgs"]):
-            s0: Operand[typing.Any]
-            s1: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, s0: OperandLike[T], s1: OperandLike[T]) -> BroadcastGradientArgs[T]:
-        return cls._create(scope, (s0, s1))
-
-    def r0(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    def r1(self) -> Output[T]:
-        return self._outputs(1)[0]
-
-
-class BroadcastTo(OperandOp[T]):
-    """Broadcast a tensor to a shape."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "BroadcastTo", "BroadcastTo"
-    _INPUT_FIELDS = "input shape T Tidx"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["BroadcastTo"]):
-            input: Operand[typing.Any]
-            shape: Operand[typing.Any]
-            T: DataType
-            Tidx: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T], shape: OperandLike[TNumber]) -> BroadcastTo[T]:
-        return cls._create(scope, (input, shape))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class Bucketize(OperandOp[TInt32]):
-    """For each element, how many of the sorted boundaries it has reached."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Bucketize", "Bucketize"
-    _INPUT_FIELDS = "input T boundaries"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Bucketize"]):
-            input: Operand[typing.Any]
-            T: DataType
-            boundaries: list[float]
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[TNumber], boundaries: abc.Iterable[float]) -> Bucketize:
-        return cls._create(scope, (input,), {"boundaries": boundaries})
-
-    def output(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-
-class CheckPinned(OperandOp[T]):
-    """Pass a tensor on: with no accelerator, there is no pinned memory to check for."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "CheckPinned", "CheckPinned"
-    _INPUT_FIELDS = "tensor T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["CheckPinned"]):
-            tensor: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, tensor: OperandLike[T]) -> CheckPinned[T]:
-        return cls._create(scope, (tensor,))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class ClipByValue(OperandOp[T]):
-    """Limit each element to a range; the parts of a complex number are limited separately."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ClipByValue", "ClipByValue"
-    _INPUT_FIELDS = "t clipValueMin=clip_value_min clipValueMax=clip_value_max T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ClipByValue"]):
-            t: Operand[typing.Any]
-            clipValueMin: Operand[typing.Any]
-            clipValueMax: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, t: OperandLike[T], clipValueMin: OperandLike[T], clipValueMax: OperandLike[T]
-    ) -> ClipByValue[T]:
-        return cls._create(scope, (t, clipValueMin, clipValueMax))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class CompositeTensorVariantFromComponents(OperandOp[typing.Any]):
-    """Encode the components of a ragged, sparse or extension-type value as a scalar variant."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "CompositeTensorVariantFromComponents", "CompositeTensorVariantFromComponents"
-    _INPUT_FIELDS = "components metadata Tcomponents"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["CompositeTensorVariantFromComponents"]):
-            components: list[Operand[typing.Any]]
-            metadata: str
-            Tcomponents: list[DataType]
-
-    @classmethod
-    def create(
-        cls, scope: Scope, components: abc.Iterable[OperandLike[typing.Any]], metadata: str | bytes
-    ) -> CompositeTensorVariantFromComponents:
-        return cls._create(scope, (components,), {"metadata": metadata})
-
-    def encoded(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class CompositeTensorVariantToComponents(ListOp[typing.Any]):
-    """Decode a scalar variant into the components of a ragged, sparse or extension-type value."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "CompositeTensorVariantToComponents", "CompositeTensorVariantToComponents"
-    _INPUT_FIELDS = "encoded metadata Tcomponents"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["CompositeTensorVariantToComponents"]):
-            encoded: Operand[typing.Any]
-            metadata: str
-            Tcomponents: list[DataType]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        encoded: OperandLike[typing.Any],
-        metadata: str | bytes,
-        Tcomponents: abc.Iterable[type[TType] | int],
-    ) -> CompositeTensorVariantToComponents:
-        return cls._create(scope, (encoded,), {"metadata": metadata, "Tcomponents": Tcomponents})
-
-    def components(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-
-class Concat(OperandOp[T]):
-    """Join tensors along an axis."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ConcatV2", "Concat"
-    _INPUT_FIELDS = "values axis T Tidx"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Concat"]):
-            values: list[Operand[typing.Any]]
-            axis: Operand[typing.Any]
-            T: DataType
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, values: abc.Iterable[OperandLike[T]], axis: OperandLike[TNumber]
-    ) -> Concat[T]:
-        return cls._create(scope, (values, axis))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class ConcatOffset(ListOp[T]):
-    """Where each of several tensors, given by their shapes, begins in their concatenation."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ConcatOffset", "ConcatOffset"
-    _INPUT_FIELDS = "concatDim=concat_dim shape shapeType=shape_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ConcatOffset"]):
-            concatDim: Operand[TInt32]
-            shape: list[Operand[typing.Any]]
-            shapeType: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, concatDim: OperandLike[TInt32], shape: abc.Iterable[OperandLike[T]]
-    ) -> ConcatOffset[T]:
-        return cls._create(scope, (concatDim, shape))
-
-    def offset(self) -> list[Output[T]]:
-        return self._outputs(0)
-
-
-class ConsumeMutexLock(RawOp):
-    """Give back the mutex that a lock holds."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ConsumeMutexLock", "ConsumeMutexLock"
-    _INPUT_FIELDS = "mutexLock=mutex_lock"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ConsumeMutexLock"]):
-            mutexLock: Operand[typing.Any]
-
-    @classmethod
-    def create(cls, scope: Scope, mutexLock: OperandLike[typing.Any]) -> ConsumeMutexLock:
-        return cls._create(scope, (mutexLock,))
-
-
-class ControlTrigger(RawOp):
-    """Do nothing, even when a control dependency is dead."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ControlTrigger", "ControlTrigger"
-    _INPUT_FIELDS = ""
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ControlTrigger"]):
-            pass
-
-    @classmethod
-    def create(cls, scope: Scope) -> ControlTrigger:
-        return cls._create(scope, ())
-
-
-class Copy(OperandOp[T]):
-    """Pass on a tensor that a debugger would watch."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Copy", "Copy"
-    _INPUT_FIELDS = "input T tensorName=tensor_name debugOpsSpec=debug_ops_spec"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def tensorName(self, tensorName: str | bytes) -> typing.Self: ...
-            def debugOpsSpec(self, *debugOpsSpec: str | bytes | abc.Iterable[str | bytes]) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Copy"]):
-            input: Operand[typing.Any]
-            T: DataType
-            tensorName: str
-            debugOpsSpec: list[str]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        *options: Copy.Options,
-        tensorName: str | bytes | None = None,
-        debugOpsSpec: abc.Iterable[str | bytes] | None = None,
-    ) -> Copy[T]:
-        return cls._create(
-            scope, (input,), {"tensor_name": tensorName, "debug_ops_spec": debugOpsSpec}, options
-        )
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    tensorName: Option[Copy.Options] = Option("tensor_name")
-    debugOpsSpec: Option[Copy.Options] = Option("debug_ops_spec")
-
-
-class CopyHost(OperandOp[T]):
-    """Pass on a tensor that a debugger would watch."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "CopyHost", "CopyHost"
-    _INPUT_FIELDS = "input T tensorName=tensor_name debugOpsSpec=debug_ops_spec"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def tensorName(self, tensorName: str | bytes) -> typing.Self: ...
-            def debugOpsSpec(self, *debugOpsSpec: str | bytes | abc.Iterable[str | bytes]) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["CopyHost"]):
-            input: Operand[typing.Any]
-            T: DataType
-            tensorName: str
-            debugOpsSpec: list[str]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        *options: CopyHost.Options,
-        tensorName: str | bytes | None = None,
-        debugOpsSpec: abc.Iterable[str | bytes] | None = None,
-    ) -> CopyHost[T]:
-        return cls._create(
-            scope, (input,), {"tensor_name": tensorName, "debug_ops_spec": debugOpsSpec}, options
-        )
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    tensorName: Option[CopyHost.Options] = Option("tensor_name")
-    debugOpsSpec: Option[CopyHost.Options] = Option("debug_ops_spec")
-
-
-class CopyToMesh(OperandOp[T]):
-    """The same tensor, as the one device holds all of it in any layout."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "CopyToMesh", "CopyToMesh"
-    _INPUT_FIELDS = "input mesh T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["CopyToMesh"]):
-            input: Operand[typing.Any]
-            mesh: str
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T], mesh: str | bytes) -> CopyToMesh[T]:
-        return cls._create(scope, (input,), {"mesh": mesh})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class CopyToMeshGrad(OperandOp[T]):
-    """The same tensor, as the one device holds all of it in any layout."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "CopyToMeshGrad", "CopyToMeshGrad"
-    _INPUT_FIELDS = "input forwardInput=forward_input T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["CopyToMeshGrad"]):
-            input: Operand[typing.Any]
-            forwardInput: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T], forwardInput: OperandLike[T]) -> CopyToMeshGrad[T]:
-        return cls._create(scope, (input, forwardInput))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class CountUpTo(OperandOp[T]):
-    """Add one to a scalar variable and give its old value, or fail once that has reached `limit`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "CountUpTo", "CountUpTo"
-    _INPUT_FIELDS = "ref limit T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["CountUpTo"]):
-            ref: Operand[typing.Any]
-            limit: int
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, ref: OperandLike[T], limit: int) -> CountUpTo[T]:
-        return cls._create(scope, (ref,), {"limit": limit})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class DecodeProto(RawOp):
-    """The values of some fields of serialized messages, padded with defaults, and how many each has."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "DecodeProtoV2", "DecodeProto"
-    _INPUT_FIELDS = "bytes messageType=message_type fieldNames=field_names outputTypes=output_types descriptorSource=descriptor_source messageFormat=message_format sanitize"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def descriptorSource(self, descriptorSource: str | bytes) -> typing.Self: ...
-            def messageFormat(self, messageFormat: str | bytes) -> typing.Self: ...
-            def sanitize(self, sanitize: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["DecodeProto"]):
-            bytes: Operand[TString]
-            messageType: str
-            fieldNames: list[str]
-            outputTypes: list[DataType]
-            descriptorSource: str
-            messageFormat: str
-            sanitize: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        bytes: OperandLike[TString],
-        messageType: str | bytes,
-        fieldNames: abc.Iterable[str | bytes],
-        outputTypes: abc.Iterable[type[TType] | int],
-        *options: DecodeProto.Options,
-        descriptorSource: str | bytes | None = None,
-        messageFormat: str | bytes | None = None,
-        sanitize: bool | None = None,
-    ) -> DecodeProto:
-        return cls._create(
-            scope,
-            (bytes,),
-            {
-                "message_type": messageType,
-                "field_names": fieldNames,
-                "output_types": outputTypes,
-                "descriptor_source": descriptorSource,
-                "message_format": messageFormat,
-                "sanitize": sanitize,
-            },
-            options,
-        )
-
-    def sizes(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-    def values(self) -> list[Output[typing.Any]]:
-        return self._outputs(1)
-
-    descriptorSource: Option[DecodeProto.Options] = Option("descriptor_source")
-    messageFormat: Option[DecodeProto.Options] = Option("message_format")
-    sanitize: Option[DecodeProto.Options] = Option("sanitize")
-
-
-class DeepCopy(OperandOp[T]):
-    """Pass on a tensor's value, which nothing can change later."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "DeepCopy", "DeepCopy"
-    _INPUT_FIELDS = "x T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["DeepCopy"]):
-            x: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, x: OperandLike[T]) -> DeepCopy[T]:
-        return cls._create(scope, (x,))
-
-    def y(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class DeleteSessionTensor(RawOp):
-    """Drop the tensor that the session keeps under a handle."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "DeleteSessionTensor", "DeleteSessionTensor"
-    _INPUT_FIELDS = "handle"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["DeleteSessionTensor"]):
-            handle: Operand[TString]
-
-    @classmethod
-    def create(cls, scope: Scope, handle: OperandLike[TString]) -> DeleteSessionTensor:
-        return cls._create(scope, (handle,))
-
-
-class DestroyResourceOp(RawOp):
-    """Free what a variable or a table holds."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "DestroyResourceOp", "DestroyResourceOp"
-    _INPUT_FIELDS = "resource ignoreLookupError=ignore_lookup_error"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def ignoreLookupError(self, ignoreLookupError: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["DestroyResourceOp"]):
-            resource: Operand[typing.Any]
-            ignoreLookupError: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        resource: OperandLike[typing.Any],
-        *options: DestroyResourceOp.Options,
-        ignoreLookupError: bool | None = None,
-    ) -> DestroyResourceOp:
-        return cls._create(scope, (resource,), {"ignore_lookup_error": ignoreLookupError}, options)
-
-    ignoreLookupError: Option[DestroyResourceOp.Options] = Option("ignore_lookup_error")
-
-
-class DestroyTemporaryVariable(OperandOp[T]):
-    """End the temporary variable named `var_name`, and give its last value."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "DestroyTemporaryVariable", "DestroyTemporaryVariable"
-    _INPUT_FIELDS = "ref T varName=var_name"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["DestroyTemporaryVariable"]):
-            ref: Operand[typing.Any]
-            T: DataType
-            varName: str
-
-    @classmethod
-    def create(cls, scope: Scope, ref: OperandLike[T], varName: str | bytes) -> DestroyTemporaryVariable[T]:
-        return cls._create(scope, (ref,), {"var_name": varName})
-
-    def value(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class DeviceIndex(OperandOp[TInt32]):
-    """The position of this device, the CPU, in a list of names; its length if it is not there."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "DeviceIndex", "DeviceIndex"
-    _INPUT_FIELDS = "deviceNames=device_names"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["DeviceIndex"]):
-            deviceNames: list[str]
-
-    @classmethod
-    def create(cls, scope: Scope, deviceNames: abc.Iterable[str | bytes]) -> DeviceIndex:
-        return cls._create(scope, (), {"device_names": deviceNames})
-
-    def index(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-
-class DummyMemoryCache(OperandOp[typing.Any]):
-    """A handle that holds nothing, for a dataset op that takes one."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "DummyMemoryCache", "DummyMemoryCache"
-    _INPUT_FIELDS = ""
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["DummyMemoryCache"]):
-            pass
-
-    @classmethod
-    def create(cls, scope: Scope) -> DummyMemoryCache:
-        return cls._create(scope, ())
-
-    def handle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class DynamicPartition(ListOp[T]):
-    """Send each slice of `data` to the output that `partitions` names for it, keeping their order."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "DynamicPartition", "DynamicPartition"
-    _INPUT_FIELDS = "data partitions T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["DynamicPartition"]):
-            data: Operand[typing.Any]
-            partitions: Operand[TInt32]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, data: OperandLike[T], partitions: OperandLike[TInt32], numPartitions: int
-    ) -> DynamicPartition[T]:
-        return cls._create(scope, (data, partitions), {"num_partitions": numPartitions})
-
-    def outputs(self) -> list[Output[T]]:
-        return self._outputs(0)
-
-
-class DynamicStitch(OperandOp[T]):
-    """Merge slices from several tensors into the rows that `indices` name; a later one wins."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "DynamicStitch", "DynamicStitch"
-    _INPUT_FIELDS = "indices data T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["DynamicStitch"]):
-            indices: list[Operand[TInt32]]
-            data: list[Operand[typing.Any]]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, indices: abc.Iterable[OperandLike[TInt32]], data: abc.Iterable[OperandLike[T]]
-    ) -> DynamicStitch[T]:
-        return cls._create(scope, (indices, data))
-
-    def merged(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class EditDistance(OperandOp[TFloat32]):
-    """How many edits turn each hypothesis into its truth, optionally divided by the truth's length."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "EditDistance", "EditDistance"
-    _INPUT_FIELDS = "hypothesisIndices=hypothesis_indices hypothesisValues=hypothesis_values hypothesisShape=hypothesis_shape truthIndices=truth_indices truthValues=truth_values truthShape=truth_shape normalize T"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def normalize(self, normalize: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["EditDistance"]):
-            hypothesisIndices: Operand[TInt64]
-            hypothesisValues: Operand[typing.Any]
-            hypothesisShape: Operand[TInt64]
-            truthIndices: Operand[TInt64]
-            truthValues: Operand[typing.Any]
-            truthShape: Operand[TInt64]
-            normalize: bool
-            T: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        hypothesisIndices: OperandLike[TInt64],
-        hypothesisValues: OperandLike[T],
-        hypothesisShape: OperandLike[TInt64],
-        truthIndices: OperandLike[TInt64],
-        truthValues: OperandLike[T],
-        truthShape: OperandLike[TInt64],
-        *options: EditDistance.Options,
-        normalize: bool | None = None,
-    ) -> EditDistance:
-        return cls._create(
-            scope,
-            (hypothesisIndices, hypothesisValues, hypothesisShape, truthIndices, truthValues, truthShape),
-            {"normalize": normalize},
-            options,
-        )
-
-    def output(self) -> Output[TFloat32]:
-        return self._outputs(0)[0]
-
-    normalize: Option[EditDistance.Options] = Option("normalize")
-
-
-class Empty(OperandOp[T]):
-    """A tensor of the given shape and type, which holds zeros."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Empty", "Empty"
-    _INPUT_FIELDS = "shape dtype init"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def init(self, init: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Empty"]):
-            shape: Operand[TInt32]
-            dtype: DataType
-            init: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        shape: OperandLike[TInt32],
-        dtype: type[T] | int,
-        *options: Empty.Options,
-        init: bool | None = None,
-    ) -> Empty[T]:
-        return cls._create(scope, (shape,), {"dtype": dtype, "init": init}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    init: Option[Empty.Options] = Option("init")
-
-
-class EmptyTensorList(OperandOp[typing.Any]):
-    """A list with no elements, which may grow to `max_num_elements`, or without limit if that is -1."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "EmptyTensorList", "EmptyTensorList"
-    _INPUT_FIELDS = "elementShape=element_shape maxNumElements=max_num_elements elementDtype=element_dtype shapeType=shape_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["EmptyTensorList"]):
-            elementShape: Operand[typing.Any]
-            maxNumElements: Operand[TInt32]
-            elementDtype: DataType
-            shapeType: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        elementShape: OperandLike[TNumber],
-        maxNumElements: OperandLike[TInt32],
-        elementDtype: type[U] | int,
-    ) -> EmptyTensorList:
-        return cls._create(scope, (elementShape, maxNumElements), {"element_dtype": elementDtype})
-
-    def handle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class EmptyTensorMap(OperandOp[typing.Any]):
-    """A map with no entries."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "EmptyTensorMap", "EmptyTensorMap"
-    _INPUT_FIELDS = ""
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["EmptyTensorMap"]):
-            pass
-
-    @classmethod
-    def create(cls, scope: Scope) -> EmptyTensorMap:
-        return cls._create(scope, ())
-
-    def handle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class EncodeProto(OperandOp[TString]):
-    """Serialize messages from the values of their fields, of which `sizes` says how many to take."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "EncodeProto", "EncodeProto"
-    _INPUT_FIELDS = "sizes values fieldNames=field_names messageType=message_type descriptorSource=descriptor_source TinputTypes=Tinput_types"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def descriptorSource(self, descriptorSource: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["EncodeProto"]):
-            sizes: Operand[TInt32]
-            values: list[Operand[typing.Any]]
-            fieldNames: list[str]
-            messageType: str
-            descriptorSource: str
-            TinputTypes: list[DataType]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        sizes: OperandLike[TInt32],
-        values: abc.Iterable[OperandLike[typing.Any]],
-        fieldNames: abc.Iterable[str | bytes],
-        messageType: str | bytes,
-        *options: EncodeProto.Options,
-        descriptorSource: str | bytes | None = None,
-    ) -> EncodeProto:
-        return cls._create(
-            scope,
-            (sizes, values),
-            {"field_names": fieldNames, "message_type": messageType, "descriptor_source": descriptorSource},
-            options,
-        )
-
-    def bytes(self) -> Output[TString]:
-        return self._outputs(0)[0]
-
-    descriptorSource: Option[EncodeProto.Options] = Option("descriptor_source")
-
-
-class EnsureShape(OperandOp[T]):
-    """Pass a tensor on, if it has the given shape."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "EnsureShape", "EnsureShape"
-    _INPUT_FIELDS = "input shape T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["EnsureShape"]):
-            input: Operand[typing.Any]
-            shape: ndarray.Shape
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T], shape: ndarray.Shape) -> EnsureShape[T]:
-        return cls._create(scope, (input,), {"shape": shape})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class Enter(OperandOp[T]):
-    """Pass a value into the frame of a loop."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Enter", "Enter"
-    _INPUT_FIELDS = (
-        "data T frameName=frame_name isConstant=is_constant parallelIterations=parallel_iterations"
+if TYPE_CHECKING:
+    from tfjava_py.op._generated.core_classes.a import (
+        Abort,
+        All,
+        AnonymousHashTable,
+        AnonymousMutableDenseHashTable,
+        AnonymousMutableHashTable,
+        AnonymousMutableHashTableOfTensors,
+        Any,
+        ApproxTopK,
+        AssertThat,
+        Assign,
+        AssignAdd,
+        AssignAddVariableOp,
+        AssignSub,
+        AssignSubVariableOp,
+        AssignVariableOp,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def isConstant(self, isConstant: bool) -> typing.Self: ...
-            def parallelIterations(self, parallelIterations: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Enter"]):
-            data: Operand[typing.Any]
-            T: DataType
-            frameName: str
-            isConstant: bool
-            parallelIterations: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        data: OperandLike[T],
-        frameName: str | bytes,
-        *options: Enter.Options,
-        isConstant: bool | None = None,
-        parallelIterations: int | None = None,
-    ) -> Enter[T]:
-        return cls._create(
-            scope,
-            (data,),
-            {"frame_name": frameName, "is_constant": isConstant, "parallel_iterations": parallelIterations},
-            options,
-        )
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    isConstant: Option[Enter.Options] = Option("is_constant")
-    parallelIterations: Option[Enter.Options] = Option("parallel_iterations")
-
-
-class Exit(OperandOp[T]):
-    """Pass a value out of the frame of a loop."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Exit", "Exit"
-    _INPUT_FIELDS = "data T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Exit"]):
-            data: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, data: OperandLike[T]) -> Exit[T]:
-        return cls._create(scope, (data,))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class ExpandDims(OperandOp[T]):
-    """Insert an axis of size 1."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ExpandDims", "ExpandDims"
-    _INPUT_FIELDS = "input axis=dim T Tdim"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ExpandDims"]):
-            input: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            T: DataType
-            Tdim: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T], axis: OperandLike[TNumber]) -> ExpandDims[T]:
-        return cls._create(scope, (input, axis))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class ExtractVolumePatches(OperandOp[T]):
-    """Put the patch round each position into that position's channels."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ExtractVolumePatches", "ExtractVolumePatches"
-    _INPUT_FIELDS = "input ksizes strides T padding"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ExtractVolumePatches"]):
-            input: Operand[typing.Any]
-            ksizes: list[int]
-            strides: list[int]
-            T: DataType
-            padding: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        ksizes: abc.Iterable[int],
-        strides: abc.Iterable[int],
-        padding: str | bytes,
-    ) -> ExtractVolumePatches[T]:
-        return cls._create(scope, (input,), {"ksizes": ksizes, "strides": strides, "padding": padding})
-
-    def patches(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class FakeParam(OperandOp[T]):
-    """Stand in for a result that only the other branch of a conditional has."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "FakeParam", "FakeParam"
-    _INPUT_FIELDS = "dtype shape"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["FakeParam"]):
-            dtype: DataType
-            shape: ndarray.Shape
-
-    @classmethod
-    def create(cls, scope: Scope, dtype: type[T] | int, shape: ndarray.Shape) -> FakeParam[T]:
-        return cls._create(scope, (), {"dtype": dtype, "shape": shape})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class FileSystemSetConfiguration(RawOp):
-    """The `FileSystemSetConfiguration` op, which builds, imports and exports, but does not run here."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "FileSystemSetConfiguration", "FileSystemSetConfiguration"
-    _INPUT_FIELDS = "scheme key value"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["FileSystemSetConfiguration"]):
-            scheme: Operand[TString]
-            key: Operand[TString]
-            value: Operand[TString]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        scheme: OperandLike[TString],
-        key: OperandLike[TString],
-        value: OperandLike[TString],
-    ) -> FileSystemSetConfiguration:
-        return cls._create(scope, (scheme, key, value))
-
-
-class Fill(OperandOp[U]):
-    """A tensor of the given shape with one value throughout."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Fill", "Fill"
-    _INPUT_FIELDS = "dims value T indexType=index_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Fill"]):
-            dims: Operand[typing.Any]
-            value: Operand[typing.Any]
-            T: DataType
-            indexType: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, dims: OperandLike[TNumber], value: OperandLike[U]) -> Fill[U]:
-        return cls._create(scope, (dims, value))
-
-    def output(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-
-class Fingerprint(OperandOp[TUint8]):
-    """An eight-byte fingerprint of each slice along the first axis."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Fingerprint", "Fingerprint"
-    _INPUT_FIELDS = "data method T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Fingerprint"]):
-            data: Operand[typing.Any]
-            method: Operand[TString]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, data: OperandLike[typing.Any], method: OperandLike[TString]) -> Fingerprint:
-        return cls._create(scope, (data, method))
-
-    def fingerprint(self) -> Output[TUint8]:
-        return self._outputs(0)[0]
-
-
-class For(ListOp[typing.Any]):
-    """Apply the body to a counter and the values, for each number in a range."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "For", "For"
-    _INPUT_FIELDS = "start limit delta input T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["For"]):
-            start: Operand[TInt32]
-            limit: Operand[TInt32]
-            delta: Operand[TInt32]
-            input: list[Operand[typing.Any]]
-            T: list[DataType]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        start: OperandLike[TInt32],
-        limit: OperandLike[TInt32],
-        delta: OperandLike[TInt32],
-        input: abc.Iterable[OperandLike[typing.Any]],
-        body: FunctionLike,
-    ) -> For:
-        return cls._create(scope, (start, limit, delta, input), {"body": body})
-
-    def output(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-
-class Gather(OperandOp[T]):
-    """Pick slices along an axis by their indices, separately for each item of the first `batch_dims` axes."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "GatherV2", "Gather"
-    _INPUT_FIELDS = "params indices axis batchDims=batch_dims Tparams Tindices Taxis"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def batchDims(self, batchDims: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Gather"]):
-            params: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            batchDims: int
-            Tparams: DataType
-            Tindices: DataType
-            Taxis: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        params: OperandLike[T],
-        indices: OperandLike[TNumber],
-        axis: OperandLike[TNumber],
-        *options: Gather.Options,
-        batchDims: int | None = None,
-    ) -> Gather[T]:
-        return cls._create(scope, (params, indices, axis), {"batch_dims": batchDims}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    batchDims: Option[Gather.Options] = Option("batch_dims")
-
-
-class GatherNd(OperandOp[T]):
-    """Pick the elements or slices whose coordinates lie along the last axis of `indices`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "GatherNd", "GatherNd"
-    _INPUT_FIELDS = "params indices Tparams Tindices badIndicesPolicy=bad_indices_policy"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["GatherNd"]):
-            params: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            Tparams: DataType
-            Tindices: DataType
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        params: OperandLike[T],
-        indices: OperandLike[TNumber],
-        *options: GatherNd.Options,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> GatherNd[T]:
-        return cls._create(scope, (params, indices), {"bad_indices_policy": badIndicesPolicy}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    badIndicesPolicy: Option[GatherNd.Options] = Option("bad_indices_policy")
-
-
-class GetElementAtIndex(ListOp[typing.Any]):
-    """The element at an index, of a dataset that can be read there without the elements before it."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "GetElementAtIndex", "GetElementAtIndex"
-    _INPUT_FIELDS = "dataset index outputTypes=output_types outputShapes=output_shapes"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["GetElementAtIndex"]):
-            dataset: Operand[typing.Any]
-            index: Operand[TInt64]
-            outputTypes: list[DataType]
-            outputShapes: list[ndarray.Shape]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        dataset: OperandLike[typing.Any],
-        index: OperandLike[TInt64],
-        outputTypes: abc.Iterable[type[TType] | int],
-        outputShapes: abc.Iterable[ndarray.Shape],
-    ) -> GetElementAtIndex:
-        return cls._create(
-            scope, (dataset, index), {"output_types": outputTypes, "output_shapes": outputShapes}
-        )
-
-    def components(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-
-class GetOptions(OperandOp[TString]):
-    """A dataset's serialized options, in which later settings replace earlier ones."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "GetOptions", "GetOptions"
-    _INPUT_FIELDS = "inputDataset=input_dataset"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["GetOptions"]):
-            inputDataset: Operand[typing.Any]
-
-    @classmethod
-    def create(cls, scope: Scope, inputDataset: OperandLike[typing.Any]) -> GetOptions:
-        return cls._create(scope, (inputDataset,))
-
-    def serializedOptions(self) -> Output[TString]:
-        return self._outputs(0)[0]
-
-
-class GetSessionHandle(OperandOp[typing.Any]):
-    """Keep a tensor in the session, and give the handle by which later runs find it."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "GetSessionHandleV2", "GetSessionHandle"
-    _INPUT_FIELDS = "value T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["GetSessionHandle"]):
-            value: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, value: OperandLike[typing.Any]) -> GetSessionHandle:
-        return cls._create(scope, (value,))
-
-    def handle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class GetSessionTensor(OperandOp[T]):
-    """The tensor that the session keeps under a handle."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "GetSessionTensor", "GetSessionTensor"
-    _INPUT_FIELDS = "handle dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["GetSessionTensor"]):
-            handle: Operand[TString]
-            dtype: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, handle: OperandLike[TString], dtype: type[T] | int) -> GetSessionTensor[T]:
-        return cls._create(scope, (handle,), {"dtype": dtype})
-
-    def value(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class GuaranteeConst(OperandOp[T]):
-    """Pass on a tensor that is promised never to change."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "GuaranteeConst", "GuaranteeConst"
-    _INPUT_FIELDS = "input T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["GuaranteeConst"]):
-            input: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T]) -> GuaranteeConst[T]:
-        return cls._create(scope, (input,))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class HashTable(OperandOp[typing.Any]):
-    """A table that is filled once, by an initializer."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "HashTableV2", "HashTable"
-    _INPUT_FIELDS = "container sharedName=shared_name useNodeNameSharing=use_node_name_sharing keyDtype=key_dtype valueDtype=value_dtype"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-            def useNodeNameSharing(self, useNodeNameSharing: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["HashTable"]):
-            container: str
-            sharedName: str
-            useNodeNameSharing: bool
-            keyDtype: DataType
-            valueDtype: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        keyDtype: type[T] | int,
-        valueDtype: type[U] | int,
-        *options: HashTable.Options,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-        useNodeNameSharing: bool | None = None,
-    ) -> HashTable:
-        return cls._create(
-            scope,
-            (),
-            {
-                "key_dtype": keyDtype,
-                "value_dtype": valueDtype,
-                "container": container,
-                "shared_name": sharedName,
-                "use_node_name_sharing": useNodeNameSharing,
-            },
-            options,
-        )
-
-    def tableHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    container: Option[HashTable.Options] = Option("container")
-    sharedName: Option[HashTable.Options] = Option("shared_name")
-    useNodeNameSharing: Option[HashTable.Options] = Option("use_node_name_sharing")
-
-
-class HistogramFixedWidth(OperandOp[U]):
-    """Count the values in equal bins over a range; those outside it go to the first or the last bin."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "HistogramFixedWidth", "HistogramFixedWidth"
-    _INPUT_FIELDS = "values valueRange=value_range nbins T dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["HistogramFixedWidth"]):
-            values: Operand[typing.Any]
-            valueRange: Operand[typing.Any]
-            nbins: Operand[TInt32]
-            T: DataType
-            dtype: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        values: OperandLike[T],
-        valueRange: OperandLike[T],
-        nbins: OperandLike[TInt32],
-        dtype: type[U] | int | None = None,
-    ) -> HistogramFixedWidth[U]:
-        return cls._create(scope, (values, valueRange, nbins), {"dtype": dtype})
-
-    def out(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-
-class HostConst(OperandOp[T]):
-    """A fixed value."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "HostConst", "HostConst"
-    _INPUT_FIELDS = "value dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["HostConst"]):
-            value: Tensor
-            dtype: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, value: Tensor, dtype: type[T] | int) -> HostConst[T]:
-        return cls._create(scope, (), {"value": value, "dtype": dtype})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class Identity(OperandOp[T]):
-    """Pass a tensor on unchanged."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Identity", "Identity"
-    _INPUT_FIELDS = "input T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Identity"]):
-            input: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T]) -> Identity[T]:
-        return cls._create(scope, (input,))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class IdentityN(ListOp[typing.Any]):
-    """Pass a list of tensors on unchanged."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "IdentityN", "IdentityN"
-    _INPUT_FIELDS = "input T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["IdentityN"]):
-            input: list[Operand[typing.Any]]
-            T: list[DataType]
-
-    @classmethod
-    def create(cls, scope: Scope, input: abc.Iterable[OperandLike[typing.Any]]) -> IdentityN:
-        return cls._create(scope, (input,))
-
-    def output(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-
-class ImmutableConst(OperandOp[T]):
-    """A constant whose elements are the bytes of a file, which is read once."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ImmutableConst", "ImmutableConst"
-    _INPUT_FIELDS = "dtype shape memoryRegionName=memory_region_name"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ImmutableConst"]):
-            dtype: DataType
-            shape: ndarray.Shape
-            memoryRegionName: str
-
-    @classmethod
-    def create(
-        cls, scope: Scope, dtype: type[T] | int, shape: ndarray.Shape, memoryRegionName: str | bytes
-    ) -> ImmutableConst[T]:
-        return cls._create(
-            scope, (), {"dtype": dtype, "shape": shape, "memory_region_name": memoryRegionName}
-        )
-
-    def tensor(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class InitializeTable(RawOp):
-    """Fill a table that cannot change with these keys and values."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "InitializeTableV2", "InitializeTable"
-    _INPUT_FIELDS = "tableHandle=table_handle keys values Tkey Tval"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["InitializeTable"]):
-            tableHandle: Operand[typing.Any]
-            keys: Operand[typing.Any]
-            values: Operand[typing.Any]
-            Tkey: DataType
-            Tval: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tableHandle: OperandLike[typing.Any],
-        keys: OperandLike[typing.Any],
-        values: OperandLike[typing.Any],
-    ) -> InitializeTable:
-        return cls._create(scope, (tableHandle, keys, values))
-
-
-class InitializeTableFromTextFile(RawOp):
-    """Fill a table from a file's lines; an index is a column, -1 the line's number or -2 the whole line."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "InitializeTableFromTextFileV2", "InitializeTableFromTextFile"
-    _INPUT_FIELDS = "tableHandle=table_handle filename keyIndex=key_index valueIndex=value_index vocabSize=vocab_size delimiter offset"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def vocabSize(self, vocabSize: int) -> typing.Self: ...
-            def delimiter(self, delimiter: str | bytes) -> typing.Self: ...
-            def offset(self, offset: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["InitializeTableFromTextFile"]):
-            tableHandle: Operand[typing.Any]
-            filename: Operand[TString]
-            keyIndex: int
-            valueIndex: int
-            vocabSize: int
-            delimiter: str
-            offset: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tableHandle: OperandLike[typing.Any],
-        filename: OperandLike[TString],
-        keyIndex: int,
-        valueIndex: int,
-        *options: InitializeTableFromTextFile.Options,
-        vocabSize: int | None = None,
-        delimiter: str | bytes | None = None,
-        offset: int | None = None,
-    ) -> InitializeTableFromTextFile:
-        return cls._create(
-            scope,
-            (tableHandle, filename),
-            {
-                "key_index": keyIndex,
-                "value_index": valueIndex,
-                "vocab_size": vocabSize,
-                "delimiter": delimiter,
-                "offset": offset,
-            },
-            options,
-        )
-
-    vocabSize: Option[InitializeTableFromTextFile.Options] = Option("vocab_size")
-    delimiter: Option[InitializeTableFromTextFile.Options] = Option("delimiter")
-    offset: Option[InitializeTableFromTextFile.Options] = Option("offset")
-
-
-class InplaceAdd(OperandOp[T]):
-    """A copy of `x` whose rows `i`, taken modulo their number, are increased by `v`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "InplaceAdd", "InplaceAdd"
-    _INPUT_FIELDS = "x i v T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["InplaceAdd"]):
-            x: Operand[typing.Any]
-            i: Operand[TInt32]
-            v: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, x: OperandLike[T], i: OperandLike[TInt32], v: OperandLike[T]
-    ) -> InplaceAdd[T]:
-        return cls._create(scope, (x, i, v))
-
-    def y(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class InplaceSub(OperandOp[T]):
-    """A copy of `x` whose rows `i`, taken modulo their number, are decreased by `v`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "InplaceSub", "InplaceSub"
-    _INPUT_FIELDS = "x i v T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["InplaceSub"]):
-            x: Operand[typing.Any]
-            i: Operand[TInt32]
-            v: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, x: OperandLike[T], i: OperandLike[TInt32], v: OperandLike[T]
-    ) -> InplaceSub[T]:
-        return cls._create(scope, (x, i, v))
-
-    def y(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class InplaceUpdate(OperandOp[T]):
-    """A copy of `x` whose rows `i`, taken modulo their number, are replaced by `v`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "InplaceUpdate", "InplaceUpdate"
-    _INPUT_FIELDS = "x i v T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["InplaceUpdate"]):
-            x: Operand[typing.Any]
-            i: Operand[TInt32]
-            v: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, x: OperandLike[T], i: OperandLike[TInt32], v: OperandLike[T]
-    ) -> InplaceUpdate[T]:
-        return cls._create(scope, (x, i, v))
-
-    def y(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class IsVariableInitialized(OperandOp[TBool]):
-    """Whether a variable has a value."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "IsVariableInitialized", "IsVariableInitialized"
-    _INPUT_FIELDS = "ref dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["IsVariableInitialized"]):
-            ref: Operand[typing.Any]
-            dtype: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, ref: OperandLike[typing.Any]) -> IsVariableInitialized:
-        return cls._create(scope, (ref,))
-
-    def isInitialized(self) -> Output[TBool]:
-        return self._outputs(0)[0]
-
-
-class KthOrderStatistic(OperandOp[TFloat32]):
-    """The `k`th largest element of each row."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "KthOrderStatistic", "KthOrderStatistic"
-    _INPUT_FIELDS = "input k"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["KthOrderStatistic"]):
-            input: Operand[TFloat32]
-            k: int
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[TFloat32], k: int) -> KthOrderStatistic:
-        return cls._create(scope, (input,), {"k": k})
-
-    def output(self) -> Output[TFloat32]:
-        return self._outputs(0)[0]
-
-
-class LinSpace(OperandOp[T]):
-    """`num` evenly spaced numbers from `start` to `stop`, both included."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "LinSpace", "LinSpace"
-    _INPUT_FIELDS = "start stop num T Tidx"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["LinSpace"]):
-            start: Operand[typing.Any]
-            stop: Operand[typing.Any]
-            num: Operand[typing.Any]
-            T: DataType
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, start: OperandLike[T], stop: OperandLike[T], num: OperandLike[TNumber]
-    ) -> LinSpace[T]:
-        return cls._create(scope, (start, stop, num))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class LookupTableExport(RawOp, Generic[T, U]):
-    """All the keys and values of a table; of a dense table, all its buckets."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "LookupTableExportV2", "LookupTableExport"
-    _INPUT_FIELDS = "tableHandle=table_handle Tkeys Tvalues"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["LookupTableExport"]):
-            tableHandle: Operand[typing.Any]
-            Tkeys: DataType
-            Tvalues: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, tableHandle: OperandLike[typing.Any], Tkeys: type[T] | int, Tvalues: type[U] | int
-    ) -> LookupTableExport[T, U]:
-        return cls._create(scope, (tableHandle,), {"Tkeys": Tkeys, "Tvalues": Tvalues})
-
-    def keys(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    def values(self) -> Output[U]:
-        return self._outputs(1)[0]
-
-
-class LookupTableFind(OperandOp[U]):
-    """The values of keys in a table, and `default_value` for those that it lacks."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "LookupTableFindV2", "LookupTableFind"
-    _INPUT_FIELDS = "tableHandle=table_handle keys defaultValue=default_value Tin Tout"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["LookupTableFind"]):
-            tableHandle: Operand[typing.Any]
-            keys: Operand[typing.Any]
-            defaultValue: Operand[typing.Any]
-            Tin: DataType
-            Tout: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tableHandle: OperandLike[typing.Any],
-        keys: OperandLike[typing.Any],
-        defaultValue: OperandLike[U],
-    ) -> LookupTableFind[U]:
-        return cls._create(scope, (tableHandle, keys, defaultValue))
-
-    def values(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-
-class LookupTableImport(RawOp):
-    """Replace all of a table's entries."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "LookupTableImportV2", "LookupTableImport"
-    _INPUT_FIELDS = "tableHandle=table_handle keys values Tin Tout"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["LookupTableImport"]):
-            tableHandle: Operand[typing.Any]
-            keys: Operand[typing.Any]
-            values: Operand[typing.Any]
-            Tin: DataType
-            Tout: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tableHandle: OperandLike[typing.Any],
-        keys: OperandLike[typing.Any],
-        values: OperandLike[typing.Any],
-    ) -> LookupTableImport:
-        return cls._create(scope, (tableHandle, keys, values))
-
-
-class LookupTableInsert(RawOp):
-    """Give keys of a table new values."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "LookupTableInsertV2", "LookupTableInsert"
-    _INPUT_FIELDS = "tableHandle=table_handle keys values Tin Tout"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["LookupTableInsert"]):
-            tableHandle: Operand[typing.Any]
-            keys: Operand[typing.Any]
-            values: Operand[typing.Any]
-            Tin: DataType
-            Tout: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tableHandle: OperandLike[typing.Any],
-        keys: OperandLike[typing.Any],
-        values: OperandLike[typing.Any],
-    ) -> LookupTableInsert:
-        return cls._create(scope, (tableHandle, keys, values))
-
-
-class LookupTableRemove(RawOp):
-    """Take keys out of a table, if it has them."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "LookupTableRemoveV2", "LookupTableRemove"
-    _INPUT_FIELDS = "tableHandle=table_handle keys Tin"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["LookupTableRemove"]):
-            tableHandle: Operand[typing.Any]
-            keys: Operand[typing.Any]
-            Tin: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, tableHandle: OperandLike[typing.Any], keys: OperandLike[typing.Any]
-    ) -> LookupTableRemove:
-        return cls._create(scope, (tableHandle, keys))
-
-
-class LookupTableSize(OperandOp[TInt64]):
-    """The number of entries in a table."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "LookupTableSizeV2", "LookupTableSize"
-    _INPUT_FIELDS = "tableHandle=table_handle"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["LookupTableSize"]):
-            tableHandle: Operand[typing.Any]
-
-    @classmethod
-    def create(cls, scope: Scope, tableHandle: OperandLike[typing.Any]) -> LookupTableSize:
-        return cls._create(scope, (tableHandle,))
-
-    def output(self) -> Output[TInt64]:
-        return self._outputs(0)[0]
-
-
-class LoopCond(OperandOp[TBool]):
-    """Pass on the condition of a loop."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "LoopCond", "LoopCond"
-    _INPUT_FIELDS = "input"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["LoopCond"]):
-            input: Operand[TBool]
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[TBool]) -> LoopCond:
-        return cls._create(scope, (input,))
-
-    def output(self) -> Output[TBool]:
-        return self._outputs(0)[0]
-
-
-class LowerBound(OperandOp[U]):
-    """For each value, the first place in its sorted row where it could be inserted."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "LowerBound", "LowerBound"
-    _INPUT_FIELDS = "sortedInputs=sorted_inputs values T outType=out_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["LowerBound"]):
-            sortedInputs: Operand[typing.Any]
-            values: Operand[typing.Any]
-            T: DataType
-            outType: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        sortedInputs: OperandLike[T],
-        values: OperandLike[T],
-        outType: type[U] | int | None = None,
-    ) -> LowerBound[U]:
-        return cls._create(scope, (sortedInputs, values), {"out_type": outType})
-
-    def output(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-
-class MakeUnique(OperandOp[TFloat32]):
-    """Make the elements of each row distinct and not zero, by putting their column into their lowest bits."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MakeUnique", "MakeUnique"
-    _INPUT_FIELDS = "input"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["MakeUnique"]):
-            input: Operand[TFloat32]
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[TFloat32]) -> MakeUnique:
-        return cls._create(scope, (input,))
-
-    def output(self) -> Output[TFloat32]:
-        return self._outputs(0)[0]
-
-
-class MapClear(RawOp):
-    """Remove everything from a staging area."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MapClear", "MapClear"
-    _INPUT_FIELDS = "capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["MapClear"]):
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: MapClear.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> MapClear:
-        return cls._create(
-            scope,
-            (),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    capacity: Option[MapClear.Options] = Option("capacity")
-    memoryLimit: Option[MapClear.Options] = Option("memory_limit")
-    container: Option[MapClear.Options] = Option("container")
-    sharedName: Option[MapClear.Options] = Option("shared_name")
-
-
-class MapDefun(ListOp[typing.Any]):
-    """Call a function on each row of the arguments, and stack the results."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MapDefun", "MapDefun"
-    _INPUT_FIELDS = "arguments capturedInputs=captured_inputs Targuments Tcaptured outputTypes=output_types outputShapes=output_shapes maxIntraOpParallelism=max_intra_op_parallelism"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def maxIntraOpParallelism(self, maxIntraOpParallelism: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["MapDefun"]):
-            arguments: list[Operand[typing.Any]]
-            capturedInputs: list[Operand[typing.Any]]
-            Targuments: list[DataType]
-            Tcaptured: list[DataType]
-            outputTypes: list[DataType]
-            outputShapes: list[ndarray.Shape]
-            maxIntraOpParallelism: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        arguments: abc.Iterable[OperandLike[typing.Any]],
-        capturedInputs: abc.Iterable[OperandLike[typing.Any]],
-        outputTypes: abc.Iterable[type[TType] | int],
-        outputShapes: abc.Iterable[ndarray.Shape],
-        f: FunctionLike,
-        *options: MapDefun.Options,
-        maxIntraOpParallelism: int | None = None,
-    ) -> MapDefun:
-        return cls._create(
-            scope,
-            (arguments, capturedInputs),
-            {
-                "output_types": outputTypes,
-                "output_shapes": outputShapes,
-                "f": f,
-                "max_intra_op_parallelism": maxIntraOpParallelism,
-            },
-            options,
-        )
-
-    def output(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    maxIntraOpParallelism: Option[MapDefun.Options] = Option("max_intra_op_parallelism")
-
-
-class MapIncompleteSize(OperandOp[TInt32]):
-    """The number of tuples in a staging area that still lack a component."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MapIncompleteSize", "MapIncompleteSize"
-    _INPUT_FIELDS = "capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["MapIncompleteSize"]):
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: MapIncompleteSize.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> MapIncompleteSize:
-        return cls._create(
-            scope,
-            (),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def output(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-    capacity: Option[MapIncompleteSize.Options] = Option("capacity")
-    memoryLimit: Option[MapIncompleteSize.Options] = Option("memory_limit")
-    container: Option[MapIncompleteSize.Options] = Option("container")
-    sharedName: Option[MapIncompleteSize.Options] = Option("shared_name")
-
-
-class MapPeek(ListOp[typing.Any]):
-    """The components under a key of a staging area, once it has them all."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MapPeek", "MapPeek"
-    _INPUT_FIELDS = "key indices capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["MapPeek"]):
-            key: Operand[TInt64]
-            indices: Operand[TInt32]
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        key: OperandLike[TInt64],
-        indices: OperandLike[TInt32],
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: MapPeek.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> MapPeek:
-        return cls._create(
-            scope,
-            (key, indices),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def values(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    capacity: Option[MapPeek.Options] = Option("capacity")
-    memoryLimit: Option[MapPeek.Options] = Option("memory_limit")
-    container: Option[MapPeek.Options] = Option("container")
-    sharedName: Option[MapPeek.Options] = Option("shared_name")
-
-
-class MapSize(OperandOp[TInt32]):
-    """The number of whole tuples in a staging area."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MapSize", "MapSize"
-    _INPUT_FIELDS = "capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["MapSize"]):
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: MapSize.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> MapSize:
-        return cls._create(
-            scope,
-            (),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def output(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-    capacity: Option[MapSize.Options] = Option("capacity")
-    memoryLimit: Option[MapSize.Options] = Option("memory_limit")
-    container: Option[MapSize.Options] = Option("container")
-    sharedName: Option[MapSize.Options] = Option("shared_name")
-
-
-class MapStage(RawOp):
-    """Store a tuple, or its components at `indices`, under a key of a staging area, waiting for room."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MapStage", "MapStage"
-    _INPUT_FIELDS = "key indices values capacity memoryLimit=memory_limit dtypes fakeDtypes=fake_dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["MapStage"]):
-            key: Operand[TInt64]
-            indices: Operand[TInt32]
-            values: list[Operand[typing.Any]]
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            fakeDtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        key: OperandLike[TInt64],
-        indices: OperandLike[TInt32],
-        values: abc.Iterable[OperandLike[typing.Any]],
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: MapStage.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> MapStage:
-        return cls._create(
-            scope,
-            (key, indices, values),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    capacity: Option[MapStage.Options] = Option("capacity")
-    memoryLimit: Option[MapStage.Options] = Option("memory_limit")
-    container: Option[MapStage.Options] = Option("container")
-    sharedName: Option[MapStage.Options] = Option("shared_name")
-
-
-class MapUnstage(ListOp[typing.Any]):
-    """Remove components under a key of a staging area, once it has them all."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MapUnstage", "MapUnstage"
-    _INPUT_FIELDS = "key indices capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["MapUnstage"]):
-            key: Operand[TInt64]
-            indices: Operand[TInt32]
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        key: OperandLike[TInt64],
-        indices: OperandLike[TInt32],
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: MapUnstage.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> MapUnstage:
-        return cls._create(
-            scope,
-            (key, indices),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def values(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    capacity: Option[MapUnstage.Options] = Option("capacity")
-    memoryLimit: Option[MapUnstage.Options] = Option("memory_limit")
-    container: Option[MapUnstage.Options] = Option("container")
-    sharedName: Option[MapUnstage.Options] = Option("shared_name")
-
-
-class MapUnstageNoKey(RawOp):
-    """Remove a key and its tuple from a staging area: the smallest if it is ordered, or else the oldest."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MapUnstageNoKey", "MapUnstageNoKey"
-    _INPUT_FIELDS = "indices capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["MapUnstageNoKey"]):
-            indices: Operand[TInt32]
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        indices: OperandLike[TInt32],
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: MapUnstageNoKey.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> MapUnstageNoKey:
-        return cls._create(
-            scope,
-            (indices,),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def key(self) -> Output[TInt64]:
-        return self._outputs(0)[0]
-
-    def values(self) -> list[Output[typing.Any]]:
-        return self._outputs(1)
-
-    capacity: Option[MapUnstageNoKey.Options] = Option("capacity")
-    memoryLimit: Option[MapUnstageNoKey.Options] = Option("memory_limit")
-    container: Option[MapUnstageNoKey.Options] = Option("container")
-    sharedName: Option[MapUnstageNoKey.Options] = Option("shared_name")
-
-
-class Max(OperandOp[T]):
-    """The largest element along some axes."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Max", "Max"
-    _INPUT_FIELDS = "input axis=reduction_indices keepDims=keep_dims T Tidx"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def keepDims(self, keepDims: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Max"]):
-            input: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            keepDims: bool
-            T: DataType
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        axis: OperandLike[TNumber],
-        *options: Max.Options,
-        keepDims: bool | None = None,
-    ) -> Max[T]:
-        return cls._create(scope, (input, axis), {"keep_dims": keepDims}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    keepDims: Option[Max.Options] = Option("keep_dims")
-
-
-class Merge(RawOp, Generic[T]):
-    """Pass on the input that is not dead, and its index."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Merge", "Merge"
-    _INPUT_FIELDS = "inputs T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Merge"]):
-            inputs: list[Operand[typing.Any]]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, inputs: abc.Iterable[OperandLike[T]]) -> Merge[T]:
-        return cls._create(scope, (inputs,))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    def valueIndex(self) -> Output[TInt32]:
-        return self._outputs(1)[0]
-
-
-class Min(OperandOp[T]):
-    """The smallest element along some axes."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Min", "Min"
-    _INPUT_FIELDS = "input axis=reduction_indices keepDims=keep_dims T Tidx"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def keepDims(self, keepDims: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Min"]):
-            input: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            keepDims: bool
-            T: DataType
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        axis: OperandLike[TNumber],
-        *options: Min.Options,
-        keepDims: bool | None = None,
-    ) -> Min[T]:
-        return cls._create(scope, (input, axis), {"keep_dims": keepDims}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    keepDims: Option[Min.Options] = Option("keep_dims")
-
-
-class MirrorPad(OperandOp[T]):
-    """Pad a tensor with its mirror image, which repeats the edge if SYMMETRIC and not if REFLECT."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MirrorPad", "MirrorPad"
-    _INPUT_FIELDS = "input paddings T Tpaddings mode"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["MirrorPad"]):
-            input: Operand[typing.Any]
-            paddings: Operand[typing.Any]
-            T: DataType
-            Tpaddings: DataType
-            mode: str
-
-    @classmethod
-    def create(
-        cls, scope: Scope, input: OperandLike[T], paddings: OperandLike[TNumber], mode: str | bytes
-    ) -> MirrorPad[T]:
-        return cls._create(scope, (input, paddings), {"mode": mode})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class MirrorPadGrad(OperandOp[T]):
-    """The gradient of mirror padding: the borders are folded back onto what they mirror."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MirrorPadGrad", "MirrorPadGrad"
-    _INPUT_FIELDS = "input paddings T Tpaddings mode"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["MirrorPadGrad"]):
-            input: Operand[typing.Any]
-            paddings: Operand[typing.Any]
-            T: DataType
-            Tpaddings: DataType
-            mode: str
-
-    @classmethod
-    def create(
-        cls, scope: Scope, input: OperandLike[T], paddings: OperandLike[TNumber], mode: str | bytes
-    ) -> MirrorPadGrad[T]:
-        return cls._create(scope, (input, paddings), {"mode": mode})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class MlirPassthroughOp(ListOp[typing.Any]):
-    """The `MlirPassthroughOp` op, which builds, imports and exports, but does not run here."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MlirPassthroughOp", "MlirPassthroughOp"
-    _INPUT_FIELDS = "inputs mlirModule=mlir_module Tinputs Toutputs"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["MlirPassthroughOp"]):
-            inputs: list[Operand[typing.Any]]
-            mlirModule: str
-            Tinputs: list[DataType]
-            Toutputs: list[DataType]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inputs: abc.Iterable[OperandLike[typing.Any]],
-        mlirModule: str | bytes,
-        Toutputs: abc.Iterable[type[TType] | int],
-    ) -> MlirPassthroughOp:
-        return cls._create(scope, (inputs,), {"mlir_module": mlirModule, "Toutputs": Toutputs})
-
-    def outputs(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-
-class MutableDenseHashTable(OperandOp[typing.Any]):
-    """A table kept in arrays, whose keys may be vectors; `empty_key` and `deleted_key` cannot be keys."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MutableDenseHashTableV2", "MutableDenseHashTable"
-    _INPUT_FIELDS = "emptyKey=empty_key deletedKey=deleted_key container sharedName=shared_name useNodeNameSharing=use_node_name_sharing keyDtype=key_dtype valueDtype=value_dtype valueShape=value_shape initialNumBuckets=initial_num_buckets maxLoadFactor=max_load_factor"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-            def useNodeNameSharing(self, useNodeNameSharing: bool) -> typing.Self: ...
-            def valueShape(self, valueShape: ndarray.Shape) -> typing.Self: ...
-            def initialNumBuckets(self, initialNumBuckets: int) -> typing.Self: ...
-            def maxLoadFactor(self, maxLoadFactor: float) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["MutableDenseHashTable"]):
-            emptyKey: Operand[typing.Any]
-            deletedKey: Operand[typing.Any]
-            container: str
-            sharedName: str
-            useNodeNameSharing: bool
-            keyDtype: DataType
-            valueDtype: DataType
-            valueShape: ndarray.Shape
-            initialNumBuckets: int
-            maxLoadFactor: float
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        emptyKey: OperandLike[T],
-        deletedKey: OperandLike[T],
-        valueDtype: type[U] | int,
-        *options: MutableDenseHashTable.Options,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-        useNodeNameSharing: bool | None = None,
-        valueShape: ndarray.Shape | None = None,
-        initialNumBuckets: int | None = None,
-        maxLoadFactor: float | None = None,
-    ) -> MutableDenseHashTable:
-        return cls._create(
-            scope,
-            (emptyKey, deletedKey),
-            {
-                "value_dtype": valueDtype,
-                "container": container,
-                "shared_name": sharedName,
-                "use_node_name_sharing": useNodeNameSharing,
-                "value_shape": valueShape,
-                "initial_num_buckets": initialNumBuckets,
-                "max_load_factor": maxLoadFactor,
-            },
-            options,
-        )
-
-    def tableHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    container: Option[MutableDenseHashTable.Options] = Option("container")
-    sharedName: Option[MutableDenseHashTable.Options] = Option("shared_name")
-    useNodeNameSharing: Option[MutableDenseHashTable.Options] = Option("use_node_name_sharing")
-    valueShape: Option[MutableDenseHashTable.Options] = Option("value_shape")
-    initialNumBuckets: Option[MutableDenseHashTable.Options] = Option("initial_num_buckets")
-    maxLoadFactor: Option[MutableDenseHashTable.Options] = Option("max_load_factor")
-
-
-class MutableHashTable(OperandOp[typing.Any]):
-    """A table of scalars, whose entries can be inserted and removed."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MutableHashTableV2", "MutableHashTable"
-    _INPUT_FIELDS = "container sharedName=shared_name useNodeNameSharing=use_node_name_sharing keyDtype=key_dtype valueDtype=value_dtype"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-            def useNodeNameSharing(self, useNodeNameSharing: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["MutableHashTable"]):
-            container: str
-            sharedName: str
-            useNodeNameSharing: bool
-            keyDtype: DataType
-            valueDtype: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        keyDtype: type[T] | int,
-        valueDtype: type[U] | int,
-        *options: MutableHashTable.Options,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-        useNodeNameSharing: bool | None = None,
-    ) -> MutableHashTable:
-        return cls._create(
-            scope,
-            (),
-            {
-                "key_dtype": keyDtype,
-                "value_dtype": valueDtype,
-                "container": container,
-                "shared_name": sharedName,
-                "use_node_name_sharing": useNodeNameSharing,
-            },
-            options,
-        )
-
-    def tableHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    container: Option[MutableHashTable.Options] = Option("container")
-    sharedName: Option[MutableHashTable.Options] = Option("shared_name")
-    useNodeNameSharing: Option[MutableHashTable.Options] = Option("use_node_name_sharing")
-
-
-class MutableHashTableOfTensors(OperandOp[typing.Any]):
-    """A table of vectors, whose entries can be inserted and removed."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MutableHashTableOfTensorsV2", "MutableHashTableOfTensors"
-    _INPUT_FIELDS = "container sharedName=shared_name useNodeNameSharing=use_node_name_sharing keyDtype=key_dtype valueDtype=value_dtype valueShape=value_shape"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-            def useNodeNameSharing(self, useNodeNameSharing: bool) -> typing.Self: ...
-            def valueShape(self, valueShape: ndarray.Shape) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["MutableHashTableOfTensors"]):
-            container: str
-            sharedName: str
-            useNodeNameSharing: bool
-            keyDtype: DataType
-            valueDtype: DataType
-            valueShape: ndarray.Shape
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        keyDtype: type[T] | int,
-        valueDtype: type[U] | int,
-        *options: MutableHashTableOfTensors.Options,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-        useNodeNameSharing: bool | None = None,
-        valueShape: ndarray.Shape | None = None,
-    ) -> MutableHashTableOfTensors:
-        return cls._create(
-            scope,
-            (),
-            {
-                "key_dtype": keyDtype,
-                "value_dtype": valueDtype,
-                "container": container,
-                "shared_name": sharedName,
-                "use_node_name_sharing": useNodeNameSharing,
-                "value_shape": valueShape,
-            },
-            options,
-        )
-
-    def tableHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    container: Option[MutableHashTableOfTensors.Options] = Option("container")
-    sharedName: Option[MutableHashTableOfTensors.Options] = Option("shared_name")
-    useNodeNameSharing: Option[MutableHashTableOfTensors.Options] = Option("use_node_name_sharing")
-    valueShape: Option[MutableHashTableOfTensors.Options] = Option("value_shape")
-
-
-class Mutex(OperandOp[typing.Any]):
-    """A mutex, for `MutexLock` to take."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MutexV2", "Mutex"
-    _INPUT_FIELDS = "container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Mutex"]):
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        *options: Mutex.Options,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> Mutex:
-        return cls._create(scope, (), {"container": container, "shared_name": sharedName}, options)
-
-    def resource(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    container: Option[Mutex.Options] = Option("container")
-    sharedName: Option[Mutex.Options] = Option("shared_name")
-
-
-class MutexLock(OperandOp[typing.Any]):
-    """Wait for a mutex, and hold it until the result is consumed or dropped."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "MutexLock", "MutexLock"
-    _INPUT_FIELDS = "mutex"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["MutexLock"]):
-            mutex: Operand[typing.Any]
-
-    @classmethod
-    def create(cls, scope: Scope, mutex: OperandLike[typing.Any]) -> MutexLock:
-        return cls._create(scope, (mutex,))
-
-    def mutexLock(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class NcclAllReduce(OperandOp[T]):
-    """The `NcclAllReduce` op, which builds, imports and exports, but does not run here."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "NcclAllReduce", "NcclAllReduce"
-    _INPUT_FIELDS = "input reduction T numDevices=num_devices sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["NcclAllReduce"]):
-            input: Operand[typing.Any]
-            reduction: str
-            T: DataType
-            numDevices: int
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        reduction: str | bytes,
-        numDevices: int,
-        sharedName: str | bytes,
-    ) -> NcclAllReduce[T]:
-        return cls._create(
-            scope, (input,), {"reduction": reduction, "num_devices": numDevices, "shared_name": sharedName}
-        )
-
-    def data(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class NcclBroadcast(OperandOp[T]):
-    """The `NcclBroadcast` op, which builds, imports and exports, but does not run here."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "NcclBroadcast", "NcclBroadcast"
-    _INPUT_FIELDS = "input T shape"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["NcclBroadcast"]):
-            input: Operand[typing.Any]
-            T: DataType
-            shape: ndarray.Shape
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T], shape: ndarray.Shape) -> NcclBroadcast[T]:
-        return cls._create(scope, (input,), {"shape": shape})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class NcclReduce(OperandOp[T]):
-    """The `NcclReduce` op, which builds, imports and exports, but does not run here."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "NcclReduce", "NcclReduce"
-    _INPUT_FIELDS = "input reduction T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["NcclReduce"]):
-            input: list[Operand[typing.Any]]
-            reduction: str
-            T: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, input: abc.Iterable[OperandLike[T]], reduction: str | bytes
-    ) -> NcclReduce[T]:
-        return cls._create(scope, (input,), {"reduction": reduction})
-
-    def data(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class NextIteration(OperandOp[T]):
-    """Pass a value to the next iteration of a loop."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "NextIteration", "NextIteration"
-    _INPUT_FIELDS = "data T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["NextIteration"]):
-            data: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, data: OperandLike[T]) -> NextIteration[T]:
-        return cls._create(scope, (data,))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class NoOp(RawOp):
-    """Do nothing; a target that stands for its control dependencies."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "NoOp", "NoOp"
-    _INPUT_FIELDS = ""
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["NoOp"]):
-            pass
-
-    @classmethod
-    def create(cls, scope: Scope) -> NoOp:
-        return cls._create(scope, ())
-
-
-class OneHot(OperandOp[U]):
-    """Add an axis that has `on_value` at each index that is in range, and `off_value` elsewhere."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "OneHot", "OneHot"
-    _INPUT_FIELDS = "indices depth onValue=on_value offValue=off_value axis T TI"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def axis(self, axis: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["OneHot"]):
-            indices: Operand[typing.Any]
-            depth: Operand[TInt32]
-            onValue: Operand[typing.Any]
-            offValue: Operand[typing.Any]
-            axis: int
-            T: DataType
-            TI: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        indices: OperandLike[TNumber],
-        depth: OperandLike[TInt32],
-        onValue: OperandLike[U],
-        offValue: OperandLike[U],
-        *options: OneHot.Options,
-        axis: int | None = None,
-    ) -> OneHot[U]:
-        return cls._create(scope, (indices, depth, onValue, offValue), {"axis": axis}, options)
-
-    def output(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-    axis: Option[OneHot.Options] = Option("axis")
-
-
-class OnesLike(OperandOp[T]):
-    """Ones with the shape and type of a tensor."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "OnesLike", "OnesLike"
-    _INPUT_FIELDS = "x T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["OnesLike"]):
-            x: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, x: OperandLike[T]) -> OnesLike[T]:
-        return cls._create(scope, (x,))
-
-    def y(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class OrderedMapClear(RawOp):
-    """Remove everything from a staging area."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "OrderedMapClear", "OrderedMapClear"
-    _INPUT_FIELDS = "capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["OrderedMapClear"]):
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: OrderedMapClear.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> OrderedMapClear:
-        return cls._create(
-            scope,
-            (),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    capacity: Option[OrderedMapClear.Options] = Option("capacity")
-    memoryLimit: Option[OrderedMapClear.Options] = Option("memory_limit")
-    container: Option[OrderedMapClear.Options] = Option("container")
-    sharedName: Option[OrderedMapClear.Options] = Option("shared_name")
-
-
-class OrderedMapIncompleteSize(OperandOp[TInt32]):
-    """The number of tuples in a staging area that still lack a component."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "OrderedMapIncompleteSize", "OrderedMapIncompleteSize"
-    _INPUT_FIELDS = "capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["OrderedMapIncompleteSize"]):
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: OrderedMapIncompleteSize.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> OrderedMapIncompleteSize:
-        return cls._create(
-            scope,
-            (),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def output(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-    capacity: Option[OrderedMapIncompleteSize.Options] = Option("capacity")
-    memoryLimit: Option[OrderedMapIncompleteSize.Options] = Option("memory_limit")
-    container: Option[OrderedMapIncompleteSize.Options] = Option("container")
-    sharedName: Option[OrderedMapIncompleteSize.Options] = Option("shared_name")
-
-
-class OrderedMapPeek(ListOp[typing.Any]):
-    """The components under a key of a staging area, once it has them all."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "OrderedMapPeek", "OrderedMapPeek"
-    _INPUT_FIELDS = "key indices capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["OrderedMapPeek"]):
-            key: Operand[TInt64]
-            indices: Operand[TInt32]
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        key: OperandLike[TInt64],
-        indices: OperandLike[TInt32],
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: OrderedMapPeek.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> OrderedMapPeek:
-        return cls._create(
-            scope,
-            (key, indices),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def values(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    capacity: Option[OrderedMapPeek.Options] = Option("capacity")
-    memoryLimit: Option[OrderedMapPeek.Options] = Option("memory_limit")
-    container: Option[OrderedMapPeek.Options] = Option("container")
-    sharedName: Option[OrderedMapPeek.Options] = Option("shared_name")
-
-
-class OrderedMapSize(OperandOp[TInt32]):
-    """The number of whole tuples in a staging area."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "OrderedMapSize", "OrderedMapSize"
-    _INPUT_FIELDS = "capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["OrderedMapSize"]):
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: OrderedMapSize.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> OrderedMapSize:
-        return cls._create(
-            scope,
-            (),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def output(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-    capacity: Option[OrderedMapSize.Options] = Option("capacity")
-    memoryLimit: Option[OrderedMapSize.Options] = Option("memory_limit")
-    container: Option[OrderedMapSize.Options] = Option("container")
-    sharedName: Option[OrderedMapSize.Options] = Option("shared_name")
-
-
-class OrderedMapStage(RawOp):
-    """Store a tuple, or its components at `indices`, under a key of a staging area, waiting for room."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "OrderedMapStage", "OrderedMapStage"
-    _INPUT_FIELDS = "key indices values capacity memoryLimit=memory_limit dtypes fakeDtypes=fake_dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["OrderedMapStage"]):
-            key: Operand[TInt64]
-            indices: Operand[TInt32]
-            values: list[Operand[typing.Any]]
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            fakeDtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        key: OperandLike[TInt64],
-        indices: OperandLike[TInt32],
-        values: abc.Iterable[OperandLike[typing.Any]],
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: OrderedMapStage.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> OrderedMapStage:
-        return cls._create(
-            scope,
-            (key, indices, values),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    capacity: Option[OrderedMapStage.Options] = Option("capacity")
-    memoryLimit: Option[OrderedMapStage.Options] = Option("memory_limit")
-    container: Option[OrderedMapStage.Options] = Option("container")
-    sharedName: Option[OrderedMapStage.Options] = Option("shared_name")
-
-
-class OrderedMapUnstage(ListOp[typing.Any]):
-    """Remove components under a key of a staging area, once it has them all."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "OrderedMapUnstage", "OrderedMapUnstage"
-    _INPUT_FIELDS = "key indices capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["OrderedMapUnstage"]):
-            key: Operand[TInt64]
-            indices: Operand[TInt32]
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        key: OperandLike[TInt64],
-        indices: OperandLike[TInt32],
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: OrderedMapUnstage.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> OrderedMapUnstage:
-        return cls._create(
-            scope,
-            (key, indices),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def values(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    capacity: Option[OrderedMapUnstage.Options] = Option("capacity")
-    memoryLimit: Option[OrderedMapUnstage.Options] = Option("memory_limit")
-    container: Option[OrderedMapUnstage.Options] = Option("container")
-    sharedName: Option[OrderedMapUnstage.Options] = Option("shared_name")
-
-
-class OrderedMapUnstageNoKey(RawOp):
-    """Remove a key and its tuple from a staging area: the smallest if it is ordered, or else the oldest."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "OrderedMapUnstageNoKey", "OrderedMapUnstageNoKey"
-    _INPUT_FIELDS = "indices capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["OrderedMapUnstageNoKey"]):
-            indices: Operand[TInt32]
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        indices: OperandLike[TInt32],
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: OrderedMapUnstageNoKey.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> OrderedMapUnstageNoKey:
-        return cls._create(
-            scope,
-            (indices,),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def key(self) -> Output[TInt64]:
-        return self._outputs(0)[0]
-
-    def values(self) -> list[Output[typing.Any]]:
-        return self._outputs(1)
-
-    capacity: Option[OrderedMapUnstageNoKey.Options] = Option("capacity")
-    memoryLimit: Option[OrderedMapUnstageNoKey.Options] = Option("memory_limit")
-    container: Option[OrderedMapUnstageNoKey.Options] = Option("container")
-    sharedName: Option[OrderedMapUnstageNoKey.Options] = Option("shared_name")
-
-
-class Pad(OperandOp[T]):
-    """Add a constant before and after each axis, as often as that axis's row of `paddings` says."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "PadV2", "Pad"
-    _INPUT_FIELDS = "input paddings constantValues=constant_values T Tpaddings"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Pad"]):
-            input: Operand[typing.Any]
-            paddings: Operand[typing.Any]
-            constantValues: Operand[typing.Any]
-            T: DataType
-            Tpaddings: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        paddings: OperandLike[TNumber],
-        constantValues: OperandLike[T],
-    ) -> Pad[T]:
-        return cls._create(scope, (input, paddings, constantValues))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class ParallelConcat(OperandOp[T]):
-    """Join tensors whose first axis has size 1 along that axis."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ParallelConcat", "ParallelConcat"
-    _INPUT_FIELDS = "values T shape"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ParallelConcat"]):
-            values: list[Operand[typing.Any]]
-            T: DataType
-            shape: ndarray.Shape
-
-    @classmethod
-    def create(
-        cls, scope: Scope, values: abc.Iterable[OperandLike[T]], shape: ndarray.Shape
-    ) -> ParallelConcat[T]:
-        return cls._create(scope, (values,), {"shape": shape})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class ParallelDynamicStitch(OperandOp[T]):
-    """Merge slices from several tensors into the rows that `indices` name; a later one wins."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ParallelDynamicStitch", "ParallelDynamicStitch"
-    _INPUT_FIELDS = "indices data T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ParallelDynamicStitch"]):
-            indices: list[Operand[TInt32]]
-            data: list[Operand[typing.Any]]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, indices: abc.Iterable[OperandLike[TInt32]], data: abc.Iterable[OperandLike[T]]
-    ) -> ParallelDynamicStitch[T]:
-        return cls._create(scope, (indices, data))
-
-    def merged(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class PartitionedCall(ListOp[typing.Any]):
-    """Call a function."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "PartitionedCall", "PartitionedCall"
-    _INPUT_FIELDS = "args Tin Tout config configProto=config_proto executorType=executor_type"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def config(self, config: str | bytes) -> typing.Self: ...
-            def configProto(self, configProto: str | bytes) -> typing.Self: ...
-            def executorType(self, executorType: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["PartitionedCall"]):
-            args: list[Operand[typing.Any]]
-            Tin: list[DataType]
-            Tout: list[DataType]
-            config: str
-            configProto: str
-            executorType: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        args: abc.Iterable[OperandLike[typing.Any]],
-        Tout: abc.Iterable[type[TType] | int],
-        f: FunctionLike,
-        *options: PartitionedCall.Options,
-        config: str | bytes | None = None,
-        configProto: str | bytes | None = None,
-        executorType: str | bytes | None = None,
-    ) -> PartitionedCall:
-        return cls._create(
-            scope,
-            (args,),
-            {
-                "Tout": Tout,
-                "f": f,
-                "config": config,
-                "config_proto": configProto,
-                "executor_type": executorType,
-            },
-            options,
-        )
-
-    def output(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    config: Option[PartitionedCall.Options] = Option("config")
-    configProto: Option[PartitionedCall.Options] = Option("config_proto")
-    executorType: Option[PartitionedCall.Options] = Option("executor_type")
-
-
-class Placeholder(OperandOp[T]):
-    """A value that each run feeds."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Placeholder", "Placeholder"
-    _INPUT_FIELDS = "dtype shape"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def shape(self, shape: ndarray.Shape) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Placeholder"]):
-            dtype: DataType
-            shape: ndarray.Shape
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        dtype: type[T] | int,
-        *options: Placeholder.Options,
-        shape: ndarray.Shape | None = None,
-    ) -> Placeholder[T]:
-        return cls._create(scope, (), {"dtype": dtype, "shape": shape}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    shape: Option[Placeholder.Options] = Option("shape")
-
-
-class PlaceholderWithDefault(OperandOp[T]):
-    """A value that a run may feed, and that is `input` otherwise."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "PlaceholderWithDefault", "PlaceholderWithDefault"
-    _INPUT_FIELDS = "input dtype shape"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["PlaceholderWithDefault"]):
-            input: Operand[typing.Any]
-            dtype: DataType
-            shape: ndarray.Shape
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T], shape: ndarray.Shape) -> PlaceholderWithDefault[T]:
-        return cls._create(scope, (input,), {"shape": shape})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class Print(RawOp):
-    """Print a string to standard output, to standard error, or to the end of a `file://` path."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "PrintV2", "Print"
-    _INPUT_FIELDS = "input outputStream=output_stream end"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def outputStream(self, outputStream: str | bytes) -> typing.Self: ...
-            def end(self, end: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Print"]):
-            input: Operand[TString]
-            outputStream: str
-            end: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[TString],
-        *options: Print.Options,
-        outputStream: str | bytes | None = None,
-        end: str | bytes | None = None,
-    ) -> Print:
-        return cls._create(scope, (input,), {"output_stream": outputStream, "end": end}, options)
-
-    outputStream: Option[Print.Options] = Option("output_stream")
-    end: Option[Print.Options] = Option("end")
-
-
-class Prod(OperandOp[T]):
-    """Multiply the elements along some axes."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Prod", "Prod"
-    _INPUT_FIELDS = "input axis=reduction_indices keepDims=keep_dims T Tidx"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def keepDims(self, keepDims: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Prod"]):
-            input: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            keepDims: bool
-            T: DataType
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        axis: OperandLike[TNumber],
-        *options: Prod.Options,
-        keepDims: bool | None = None,
-    ) -> Prod[T]:
-        return cls._create(scope, (input, axis), {"keep_dims": keepDims}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    keepDims: Option[Prod.Options] = Option("keep_dims")
-
-
-class QuantizedReshape(RawOp, Generic[T]):
-    """Give a quantized tensor another shape."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "QuantizedReshape", "QuantizedReshape"
-    _INPUT_FIELDS = "tensor shape inputMin=input_min inputMax=input_max T Tshape"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["QuantizedReshape"]):
-            tensor: Operand[typing.Any]
-            shape: Operand[typing.Any]
-            inputMin: Operand[TFloat32]
-            inputMax: Operand[TFloat32]
-            T: DataType
-            Tshape: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tensor: OperandLike[T],
-        shape: OperandLike[TNumber],
-        inputMin: OperandLike[TFloat32],
-        inputMax: OperandLike[TFloat32],
-    ) -> QuantizedReshape[T]:
-        return cls._create(scope, (tensor, shape, inputMin, inputMax))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    def outputMin(self) -> Output[TFloat32]:
-        return self._outputs(1)[0]
-
-    def outputMax(self) -> Output[TFloat32]:
-        return self._outputs(2)[0]
-
-
-class RandomIndexShuffle(OperandOp[T]):
-    """Where each index goes in a permutation of [0, max_index] that the seed determines."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "RandomIndexShuffle", "RandomIndexShuffle"
-    _INPUT_FIELDS = "index seed maxIndex=max_index rounds dtype Tseed"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def rounds(self, rounds: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["RandomIndexShuffle"]):
-            index: Operand[typing.Any]
-            seed: Operand[typing.Any]
-            maxIndex: Operand[typing.Any]
-            rounds: int
-            dtype: DataType
-            Tseed: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        index: OperandLike[T],
-        seed: OperandLike[TNumber],
-        maxIndex: OperandLike[T],
-        *options: RandomIndexShuffle.Options,
-        rounds: int | None = None,
-    ) -> RandomIndexShuffle[T]:
-        return cls._create(scope, (index, seed, maxIndex), {"rounds": rounds}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    rounds: Option[RandomIndexShuffle.Options] = Option("rounds")
-
-
-class Range(OperandOp[T]):
-    """The numbers from `start` up to, but without, `limit`, in steps of `delta`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Range", "Range"
-    _INPUT_FIELDS = "start limit delta Tidx"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Range"]):
-            start: Operand[typing.Any]
-            limit: Operand[typing.Any]
-            delta: Operand[typing.Any]
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, start: OperandLike[T], limit: OperandLike[T], delta: OperandLike[T]
-    ) -> Range[T]:
-        return cls._create(scope, (start, limit, delta))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class Rank(OperandOp[TInt32]):
-    """The number of axes that a tensor has."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Rank", "Rank"
-    _INPUT_FIELDS = "input T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Rank"]):
-            input: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[typing.Any]) -> Rank:
-        return cls._create(scope, (input,))
-
-    def output(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-
-class ReadVariableOp(OperandOp[T]):
-    """The value that a resource variable has now; later updates do not change it."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ReadVariableOp", "ReadVariableOp"
-    _INPUT_FIELDS = "resource dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ReadVariableOp"]):
-            resource: Operand[typing.Any]
-            dtype: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, resource: OperandLike[typing.Any], dtype: type[T] | int
-    ) -> ReadVariableOp[T]:
-        return cls._create(scope, (resource,), {"dtype": dtype})
-
-    def value(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class Recv(OperandOp[T]):
-    """Wait for the tensor from the session's `Send` of the same name."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Recv", "Recv"
-    _INPUT_FIELDS = "tensorType=tensor_type tensorName=tensor_name sendDevice=send_device sendDeviceIncarnation=send_device_incarnation recvDevice=recv_device clientTerminated=client_terminated"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def clientTerminated(self, clientTerminated: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Recv"]):
-            tensorType: DataType
-            tensorName: str
-            sendDevice: str
-            sendDeviceIncarnation: int
-            recvDevice: str
-            clientTerminated: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tensorType: type[T] | int,
-        tensorName: str | bytes,
-        sendDevice: str | bytes,
-        sendDeviceIncarnation: int,
-        recvDevice: str | bytes,
-        *options: Recv.Options,
-        clientTerminated: bool | None = None,
-    ) -> Recv[T]:
-        return cls._create(
-            scope,
-            (),
-            {
-                "tensor_type": tensorType,
-                "tensor_name": tensorName,
-                "send_device": sendDevice,
-                "send_device_incarnation": sendDeviceIncarnation,
-                "recv_device": recvDevice,
-                "client_terminated": clientTerminated,
-            },
-            options,
-        )
-
-    def tensor(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    clientTerminated: Option[Recv.Options] = Option("client_terminated")
-
-
-class ReduceAll(OperandOp[TBool]):
-    """Whether all elements along some axes are true."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "All", "ReduceAll"
-    _INPUT_FIELDS = "input axis=reduction_indices keepDims=keep_dims Tidx"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def keepDims(self, keepDims: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ReduceAll"]):
-            input: Operand[TBool]
-            axis: Operand[typing.Any]
-            keepDims: bool
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[TBool],
-        axis: OperandLike[TNumber],
-        *options: ReduceAll.Options,
-        keepDims: bool | None = None,
-    ) -> ReduceAll:
-        return cls._create(scope, (input, axis), {"keep_dims": keepDims}, options)
-
-    def output(self) -> Output[TBool]:
-        return self._outputs(0)[0]
-
-    keepDims: Option[ReduceAll.Options] = Option("keep_dims")
-
-
-class ReduceAny(OperandOp[TBool]):
-    """Whether any element along some axes is true."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Any", "ReduceAny"
-    _INPUT_FIELDS = "input axis=reduction_indices keepDims=keep_dims Tidx"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def keepDims(self, keepDims: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ReduceAny"]):
-            input: Operand[TBool]
-            axis: Operand[typing.Any]
-            keepDims: bool
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[TBool],
-        axis: OperandLike[TNumber],
-        *options: ReduceAny.Options,
-        keepDims: bool | None = None,
-    ) -> ReduceAny:
-        return cls._create(scope, (input, axis), {"keep_dims": keepDims}, options)
-
-    def output(self) -> Output[TBool]:
-        return self._outputs(0)[0]
-
-    keepDims: Option[ReduceAny.Options] = Option("keep_dims")
-
-
-class ReduceMax(OperandOp[T]):
-    """The largest element along some axes."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Max", "ReduceMax"
-    _INPUT_FIELDS = "input axis=reduction_indices keepDims=keep_dims T Tidx"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def keepDims(self, keepDims: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ReduceMax"]):
-            input: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            keepDims: bool
-            T: DataType
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        axis: OperandLike[TNumber],
-        *options: ReduceMax.Options,
-        keepDims: bool | None = None,
-    ) -> ReduceMax[T]:
-        return cls._create(scope, (input, axis), {"keep_dims": keepDims}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    keepDims: Option[ReduceMax.Options] = Option("keep_dims")
-
-
-class ReduceMin(OperandOp[T]):
-    """The smallest element along some axes."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Min", "ReduceMin"
-    _INPUT_FIELDS = "input axis=reduction_indices keepDims=keep_dims T Tidx"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def keepDims(self, keepDims: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ReduceMin"]):
-            input: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            keepDims: bool
-            T: DataType
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        axis: OperandLike[TNumber],
-        *options: ReduceMin.Options,
-        keepDims: bool | None = None,
-    ) -> ReduceMin[T]:
-        return cls._create(scope, (input, axis), {"keep_dims": keepDims}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    keepDims: Option[ReduceMin.Options] = Option("keep_dims")
-
-
-class ReduceProd(OperandOp[T]):
-    """Multiply the elements along some axes."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Prod", "ReduceProd"
-    _INPUT_FIELDS = "input axis=reduction_indices keepDims=keep_dims T Tidx"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def keepDims(self, keepDims: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ReduceProd"]):
-            input: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            keepDims: bool
-            T: DataType
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        axis: OperandLike[TNumber],
-        *options: ReduceProd.Options,
-        keepDims: bool | None = None,
-    ) -> ReduceProd[T]:
-        return cls._create(scope, (input, axis), {"keep_dims": keepDims}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    keepDims: Option[ReduceProd.Options] = Option("keep_dims")
-
-
-class ReduceSum(OperandOp[T]):
-    """Add the elements along some axes."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Sum", "ReduceSum"
-    _INPUT_FIELDS = "input axis=reduction_indices keepDims=keep_dims T Tidx"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def keepDims(self, keepDims: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ReduceSum"]):
-            input: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            keepDims: bool
-            T: DataType
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        axis: OperandLike[TNumber],
-        *options: ReduceSum.Options,
-        keepDims: bool | None = None,
-    ) -> ReduceSum[T]:
-        return cls._create(scope, (input, axis), {"keep_dims": keepDims}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    keepDims: Option[ReduceSum.Options] = Option("keep_dims")
-
-
-class RefEnter(OperandOp[T]):
-    """Pass a value into the frame of a loop."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "RefEnter", "RefEnter"
-    _INPUT_FIELDS = (
-        "data T frameName=frame_name isConstant=is_constant parallelIterations=parallel_iterations"
+    from tfjava_py.op._generated.core_classes.b import (
+        Barrier,
+        BarrierClose,
+        BarrierIncompleteSize,
+        BarrierInsertMany,
+        BarrierReadySize,
+        BarrierTakeMany,
+        Batch,
+        BatchFunction,
+        BatchToSpace,
+        BatchToSpaceNd,
+        Bitcast,
+        BroadcastDynamicShape,
+        BroadcastGradientArgs,
+        BroadcastTo,
+        Bucketize,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def isConstant(self, isConstant: bool) -> typing.Self: ...
-            def parallelIterations(self, parallelIterations: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["RefEnter"]):
-            data: Operand[typing.Any]
-            T: DataType
-            frameName: str
-            isConstant: bool
-            parallelIterations: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        data: OperandLike[T],
-        frameName: str | bytes,
-        *options: RefEnter.Options,
-        isConstant: bool | None = None,
-        parallelIterations: int | None = None,
-    ) -> RefEnter[T]:
-        return cls._create(
-            scope,
-            (data,),
-            {"frame_name": frameName, "is_constant": isConstant, "parallel_iterations": parallelIterations},
-            options,
-        )
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    isConstant: Option[RefEnter.Options] = Option("is_constant")
-    parallelIterations: Option[RefEnter.Options] = Option("parallel_iterations")
-
-
-class RefExit(OperandOp[T]):
-    """Pass a value out of the frame of a loop."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "RefExit", "RefExit"
-    _INPUT_FIELDS = "data T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["RefExit"]):
-            data: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, data: OperandLike[T]) -> RefExit[T]:
-        return cls._create(scope, (data,))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class RefIdentity(OperandOp[T]):
-    """The same variable, not yet read."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "RefIdentity", "RefIdentity"
-    _INPUT_FIELDS = "input T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["RefIdentity"]):
-            input: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T]) -> RefIdentity[T]:
-        return cls._create(scope, (input,))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class RefMerge(RawOp, Generic[T]):
-    """Pass on the input that is not dead, and its index."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "RefMerge", "RefMerge"
-    _INPUT_FIELDS = "inputs T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["RefMerge"]):
-            inputs: list[Operand[typing.Any]]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, inputs: abc.Iterable[OperandLike[T]]) -> RefMerge[T]:
-        return cls._create(scope, (inputs,))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    def valueIndex(self) -> Output[TInt32]:
-        return self._outputs(1)[0]
-
-
-class RefNextIteration(OperandOp[T]):
-    """Pass a value to the next iteration of a loop."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "RefNextIteration", "RefNextIteration"
-    _INPUT_FIELDS = "data T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["RefNextIteration"]):
-            data: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, data: OperandLike[T]) -> RefNextIteration[T]:
-        return cls._create(scope, (data,))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class RefSelect(OperandOp[T]):
-    """The variable at `index` among several."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "RefSelect", "RefSelect"
-    _INPUT_FIELDS = "index inputs T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["RefSelect"]):
-            index: Operand[TInt32]
-            inputs: list[Operand[typing.Any]]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, index: OperandLike[TInt32], inputs: abc.Iterable[OperandLike[T]]
-    ) -> RefSelect[T]:
-        return cls._create(scope, (index, inputs))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class RefSwitch(RawOp, Generic[T]):
-    """Send a value to one of two outputs; the other is dead."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "RefSwitch", "RefSwitch"
-    _INPUT_FIELDS = "data pred T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["RefSwitch"]):
-            data: Operand[typing.Any]
-            pred: Operand[TBool]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, data: OperandLike[T], pred: OperandLike[TBool]) -> RefSwitch[T]:
-        return cls._create(scope, (data, pred))
-
-    def outputFalse(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    def outputTrue(self) -> Output[T]:
-        return self._outputs(1)[0]
-
-
-class Relayout(OperandOp[T]):
-    """The same tensor, as the one device holds all of it in any layout."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Relayout", "Relayout"
-    _INPUT_FIELDS = "input layout T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Relayout"]):
-            input: Operand[typing.Any]
-            layout: str
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T], layout: str | bytes) -> Relayout[T]:
-        return cls._create(scope, (input,), {"layout": layout})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class RelayoutLike(OperandOp[T]):
-    """The same tensor, as the one device holds all of it in any layout."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "RelayoutLike", "RelayoutLike"
-    _INPUT_FIELDS = "input layoutInput=layout_input T U"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["RelayoutLike"]):
-            input: Operand[typing.Any]
-            layoutInput: Operand[typing.Any]
-            T: DataType
-            U: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, input: OperandLike[T], layoutInput: OperandLike[typing.Any]
-    ) -> RelayoutLike[T]:
-        return cls._create(scope, (input, layoutInput))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class RemoteCall(ListOp[typing.Any]):
-    """Call a function on a device, which must be this process's CPU."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "RemoteCall", "RemoteCall"
-    _INPUT_FIELDS = "target args Tin Tout"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["RemoteCall"]):
-            target: Operand[TString]
-            args: list[Operand[typing.Any]]
-            Tin: list[DataType]
-            Tout: list[DataType]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        target: OperandLike[TString],
-        args: abc.Iterable[OperandLike[typing.Any]],
-        Tout: abc.Iterable[type[TType] | int],
-        f: FunctionLike,
-    ) -> RemoteCall:
-        return cls._create(scope, (target, args), {"Tout": Tout, "f": f})
-
-    def output(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-
-class Reshape(OperandOp[T]):
-    """Give a tensor's elements another shape, in which one size may be -1, for what remains."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Reshape", "Reshape"
-    _INPUT_FIELDS = "tensor shape T Tshape"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Reshape"]):
-            tensor: Operand[typing.Any]
-            shape: Operand[typing.Any]
-            T: DataType
-            Tshape: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, tensor: OperandLike[T], shape: OperandLike[TNumber]) -> Reshape[T]:
-        return cls._create(scope, (tensor, shape))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class ResourceCountUpTo(OperandOp[T]):
-    """Add one to a scalar variable and give its old value, or fail once that has reached `limit`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceCountUpTo", "ResourceCountUpTo"
-    _INPUT_FIELDS = "resource limit T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ResourceCountUpTo"]):
-            resource: Operand[typing.Any]
-            limit: int
-            T: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, resource: OperandLike[typing.Any], limit: int, T: type[T] | int
-    ) -> ResourceCountUpTo[T]:
-        return cls._create(scope, (resource,), {"limit": limit, "T": T})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class ResourceGather(OperandOp[U]):
-    """Pick rows of a variable by their indices, separately for each item of the first `batch_dims` axes."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceGather", "ResourceGather"
-    _INPUT_FIELDS = "resource indices batchDims=batch_dims validateIndices=validate_indices dtype Tindices"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def batchDims(self, batchDims: int) -> typing.Self: ...
-            def validateIndices(self, validateIndices: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ResourceGather"]):
-            resource: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            batchDims: int
-            validateIndices: bool
-            dtype: DataType
-            Tindices: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        resource: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        dtype: type[U] | int,
-        *options: ResourceGather.Options,
-        batchDims: int | None = None,
-        validateIndices: bool | None = None,
-    ) -> ResourceGather[U]:
-        return cls._create(
-            scope,
-            (resource, indices),
-            {"dtype": dtype, "batch_dims": batchDims, "validate_indices": validateIndices},
-            options,
-        )
-
-    def output(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-    batchDims: Option[ResourceGather.Options] = Option("batch_dims")
-    validateIndices: Option[ResourceGather.Options] = Option("validate_indices")
-
-
-class ResourceGatherNd(OperandOp[U]):
-    """Pick the elements or slices of a variable whose coordinates lie along the last axis of `indices`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceGatherNd", "ResourceGatherNd"
-    _INPUT_FIELDS = "resource indices dtype Tindices"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ResourceGatherNd"]):
-            resource: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            dtype: DataType
-            Tindices: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        resource: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        dtype: type[U] | int,
-    ) -> ResourceGatherNd[U]:
-        return cls._create(scope, (resource, indices), {"dtype": dtype})
-
-    def output(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-
-class ResourceScatterAdd(RawOp):
-    """Have the rows of a variable at `indices` increased by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceScatterAdd", "ResourceScatterAdd"
-    _INPUT_FIELDS = "resource indices updates dtype Tindices"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ResourceScatterAdd"]):
-            resource: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            dtype: DataType
-            Tindices: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        resource: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[typing.Any],
-    ) -> ResourceScatterAdd:
-        return cls._create(scope, (resource, indices, updates))
-
-
-class ResourceScatterDiv(RawOp):
-    """Have the rows of a variable at `indices` divided by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceScatterDiv", "ResourceScatterDiv"
-    _INPUT_FIELDS = "resource indices updates dtype Tindices"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ResourceScatterDiv"]):
-            resource: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            dtype: DataType
-            Tindices: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        resource: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[typing.Any],
-    ) -> ResourceScatterDiv:
-        return cls._create(scope, (resource, indices, updates))
-
-
-class ResourceScatterMax(RawOp):
-    """Have the rows of a variable at `indices` raised to at least `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceScatterMax", "ResourceScatterMax"
-    _INPUT_FIELDS = "resource indices updates dtype Tindices"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ResourceScatterMax"]):
-            resource: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            dtype: DataType
-            Tindices: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        resource: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[typing.Any],
-    ) -> ResourceScatterMax:
-        return cls._create(scope, (resource, indices, updates))
-
-
-class ResourceScatterMin(RawOp):
-    """Have the rows of a variable at `indices` lowered to at most `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceScatterMin", "ResourceScatterMin"
-    _INPUT_FIELDS = "resource indices updates dtype Tindices"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ResourceScatterMin"]):
-            resource: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            dtype: DataType
-            Tindices: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        resource: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[typing.Any],
-    ) -> ResourceScatterMin:
-        return cls._create(scope, (resource, indices, updates))
-
-
-class ResourceScatterMul(RawOp):
-    """Have the rows of a variable at `indices` multiplied by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceScatterMul", "ResourceScatterMul"
-    _INPUT_FIELDS = "resource indices updates dtype Tindices"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ResourceScatterMul"]):
-            resource: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            dtype: DataType
-            Tindices: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        resource: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[typing.Any],
-    ) -> ResourceScatterMul:
-        return cls._create(scope, (resource, indices, updates))
-
-
-class ResourceScatterNdAdd(RawOp):
-    """Have the slices of a variable at the coordinates in `indices` increased by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceScatterNdAdd", "ResourceScatterNdAdd"
-    _INPUT_FIELDS = (
-        "ref indices updates T Tindices useLocking=use_locking badIndicesPolicy=bad_indices_policy"
+    from tfjava_py.op._generated.core_classes.c import (
+        Case,
+        CheckPinned,
+        ClipByValue,
+        CompositeTensorVariantFromComponents,
+        CompositeTensorVariantToComponents,
+        Concat,
+        ConcatOffset,
+        ConsumeMutexLock,
+        ControlTrigger,
+        Copy,
+        CopyHost,
+        CopyToMesh,
+        CopyToMeshGrad,
+        CountUpTo,
+        StatefulCase,
+        StatelessCase,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ResourceScatterNdAdd"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[typing.Any],
-        *options: ResourceScatterNdAdd.Options,
-        useLocking: bool | None = None,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> ResourceScatterNdAdd:
-        return cls._create(
-            scope,
-            (ref, indices, updates),
-            {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
-            options,
-        )
-
-    useLocking: Option[ResourceScatterNdAdd.Options] = Option("use_locking")
-    badIndicesPolicy: Option[ResourceScatterNdAdd.Options] = Option("bad_indices_policy")
-
-
-class ResourceScatterNdMax(RawOp):
-    """Have the slices of a variable at the coordinates in `indices` raised to at least `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceScatterNdMax", "ResourceScatterNdMax"
-    _INPUT_FIELDS = (
-        "ref indices updates T Tindices useLocking=use_locking badIndicesPolicy=bad_indices_policy"
+    from tfjava_py.op._generated.core_classes.d import (
+        DecodeProto,
+        DeepCopy,
+        DeleteSessionTensor,
+        DestroyResourceOp,
+        DestroyTemporaryVariable,
+        DeviceIndex,
+        DummyMemoryCache,
+        DynamicPartition,
+        DynamicStitch,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ResourceScatterNdMax"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[typing.Any],
-        *options: ResourceScatterNdMax.Options,
-        useLocking: bool | None = None,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> ResourceScatterNdMax:
-        return cls._create(
-            scope,
-            (ref, indices, updates),
-            {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
-            options,
-        )
-
-    useLocking: Option[ResourceScatterNdMax.Options] = Option("use_locking")
-    badIndicesPolicy: Option[ResourceScatterNdMax.Options] = Option("bad_indices_policy")
-
-
-class ResourceScatterNdMin(RawOp):
-    """Have the slices of a variable at the coordinates in `indices` lowered to at most `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceScatterNdMin", "ResourceScatterNdMin"
-    _INPUT_FIELDS = (
-        "ref indices updates T Tindices useLocking=use_locking badIndicesPolicy=bad_indices_policy"
+    from tfjava_py.op._generated.core_classes.e import (
+        EditDistance,
+        Empty,
+        EmptyTensorList,
+        EmptyTensorMap,
+        EncodeProto,
+        EnsureShape,
+        Enter,
+        Exit,
+        ExpandDims,
+        ExtractVolumePatches,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ResourceScatterNdMin"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[typing.Any],
-        *options: ResourceScatterNdMin.Options,
-        useLocking: bool | None = None,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> ResourceScatterNdMin:
-        return cls._create(
-            scope,
-            (ref, indices, updates),
-            {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
-            options,
-        )
-
-    useLocking: Option[ResourceScatterNdMin.Options] = Option("use_locking")
-    badIndicesPolicy: Option[ResourceScatterNdMin.Options] = Option("bad_indices_policy")
-
-
-class ResourceScatterNdSub(RawOp):
-    """Have the slices of a variable at the coordinates in `indices` decreased by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceScatterNdSub", "ResourceScatterNdSub"
-    _INPUT_FIELDS = (
-        "ref indices updates T Tindices useLocking=use_locking badIndicesPolicy=bad_indices_policy"
+    from tfjava_py.op._generated.core_classes.f import (
+        FakeParam,
+        FileSystemSetConfiguration,
+        Fill,
+        Fingerprint,
+        For,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ResourceScatterNdSub"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[typing.Any],
-        *options: ResourceScatterNdSub.Options,
-        useLocking: bool | None = None,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> ResourceScatterNdSub:
-        return cls._create(
-            scope,
-            (ref, indices, updates),
-            {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
-            options,
-        )
-
-    useLocking: Option[ResourceScatterNdSub.Options] = Option("use_locking")
-    badIndicesPolicy: Option[ResourceScatterNdSub.Options] = Option("bad_indices_policy")
-
-
-class ResourceScatterNdUpdate(RawOp):
-    """Have the slices of a variable at the coordinates in `indices` replaced by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceScatterNdUpdate", "ResourceScatterNdUpdate"
-    _INPUT_FIELDS = (
-        "ref indices updates T Tindices useLocking=use_locking badIndicesPolicy=bad_indices_policy"
+    from tfjava_py.op._generated.core_classes.g import (
+        Gather,
+        GatherNd,
+        GetElementAtIndex,
+        GetOptions,
+        GetSessionHandle,
+        GetSessionTensor,
+        GuaranteeConst,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ResourceScatterNdUpdate"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[typing.Any],
-        *options: ResourceScatterNdUpdate.Options,
-        useLocking: bool | None = None,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> ResourceScatterNdUpdate:
-        return cls._create(
-            scope,
-            (ref, indices, updates),
-            {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
-            options,
-        )
-
-    useLocking: Option[ResourceScatterNdUpdate.Options] = Option("use_locking")
-    badIndicesPolicy: Option[ResourceScatterNdUpdate.Options] = Option("bad_indices_policy")
-
-
-class ResourceScatterSub(RawOp):
-    """Have the rows of a variable at `indices` decreased by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceScatterSub", "ResourceScatterSub"
-    _INPUT_FIELDS = "resource indices updates dtype Tindices"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ResourceScatterSub"]):
-            resource: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            dtype: DataType
-            Tindices: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        resource: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[typing.Any],
-    ) -> ResourceScatterSub:
-        return cls._create(scope, (resource, indices, updates))
-
-
-class ResourceScatterUpdate(RawOp):
-    """Have the rows of a variable at `indices` replaced by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceScatterUpdate", "ResourceScatterUpdate"
-    _INPUT_FIELDS = "resource indices updates dtype Tindices"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ResourceScatterUpdate"]):
-            resource: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            dtype: DataType
-            Tindices: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        resource: OperandLike[typing.Any],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[typing.Any],
-    ) -> ResourceScatterUpdate:
-        return cls._create(scope, (resource, indices, updates))
-
-
-class ResourceStridedSliceAssign(RawOp):
-    """Replace a strided slice of a variable by a value, which is broadcast."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ResourceStridedSliceAssign", "ResourceStridedSliceAssign"
-    _INPUT_FIELDS = "ref begin end strides value T Index beginMask=begin_mask endMask=end_mask ellipsisMask=ellipsis_mask newAxisMask=new_axis_mask shrinkAxisMask=shrink_axis_mask"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def beginMask(self, beginMask: int) -> typing.Self: ...
-            def endMask(self, endMask: int) -> typing.Self: ...
-            def ellipsisMask(self, ellipsisMask: int) -> typing.Self: ...
-            def newAxisMask(self, newAxisMask: int) -> typing.Self: ...
-            def shrinkAxisMask(self, shrinkAxisMask: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ResourceStridedSliceAssign"]):
-            ref: Operand[typing.Any]
-            begin: Operand[typing.Any]
-            end: Operand[typing.Any]
-            strides: Operand[typing.Any]
-            value: Operand[typing.Any]
-            T: DataType
-            Index: DataType
-            beginMask: int
-            endMask: int
-            ellipsisMask: int
-            newAxisMask: int
-            shrinkAxisMask: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[typing.Any],
-        begin: OperandLike[T],
-        end: OperandLike[T],
-        strides: OperandLike[T],
-        value: OperandLike[typing.Any],
-        *options: ResourceStridedSliceAssign.Options,
-        beginMask: int | None = None,
-        endMask: int | None = None,
-        ellipsisMask: int | None = None,
-        newAxisMask: int | None = None,
-        shrinkAxisMask: int | None = None,
-    ) -> ResourceStridedSliceAssign:
-        return cls._create(
-            scope,
-            (ref, begin, end, strides, value),
-            {
-                "begin_mask": beginMask,
-                "end_mask": endMask,
-                "ellipsis_mask": ellipsisMask,
-                "new_axis_mask": newAxisMask,
-                "shrink_axis_mask": shrinkAxisMask,
-            },
-            options,
-        )
-
-    beginMask: Option[ResourceStridedSliceAssign.Options] = Option("begin_mask")
-    endMask: Option[ResourceStridedSliceAssign.Options] = Option("end_mask")
-    ellipsisMask: Option[ResourceStridedSliceAssign.Options] = Option("ellipsis_mask")
-    newAxisMask: Option[ResourceStridedSliceAssign.Options] = Option("new_axis_mask")
-    shrinkAxisMask: Option[ResourceStridedSliceAssign.Options] = Option("shrink_axis_mask")
-
-
-class Reverse(OperandOp[T]):
-    """Reverse a tensor along the given axes."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ReverseV2", "Reverse"
-    _INPUT_FIELDS = "tensor axis Tidx T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Reverse"]):
-            tensor: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            Tidx: DataType
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, tensor: OperandLike[T], axis: OperandLike[TNumber]) -> Reverse[T]:
-        return cls._create(scope, (tensor, axis))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class ReverseSequence(OperandOp[T]):
-    """Reverse the first `seq_lengths[i]` steps of each sequence in a batch."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ReverseSequence", "ReverseSequence"
-    _INPUT_FIELDS = "input seqLengths=seq_lengths seqDim=seq_dim batchDim=batch_dim T Tlen"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def batchDim(self, batchDim: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ReverseSequence"]):
-            input: Operand[typing.Any]
-            seqLengths: Operand[typing.Any]
-            seqDim: int
-            batchDim: int
-            T: DataType
-            Tlen: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        seqLengths: OperandLike[TNumber],
-        seqDim: int,
-        *options: ReverseSequence.Options,
-        batchDim: int | None = None,
-    ) -> ReverseSequence[T]:
-        return cls._create(scope, (input, seqLengths), {"seq_dim": seqDim, "batch_dim": batchDim}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    batchDim: Option[ReverseSequence.Options] = Option("batch_dim")
-
-
-class Roll(OperandOp[T]):
-    """Shift elements along axes; those that leave at one end come in at the other."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Roll", "Roll"
-    _INPUT_FIELDS = "input shift axis T Tshift Taxis"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Roll"]):
-            input: Operand[typing.Any]
-            shift: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            T: DataType
-            Tshift: DataType
-            Taxis: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, input: OperandLike[T], shift: OperandLike[TNumber], axis: OperandLike[TNumber]
-    ) -> Roll[T]:
-        return cls._create(scope, (input, shift, axis))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class ScatterAdd(OperandOp[T]):
-    """Have the rows of a variable at `indices` increased by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterAdd", "ScatterAdd"
-    _INPUT_FIELDS = "ref indices updates T Tindices useLocking=use_locking"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterAdd"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: ScatterAdd.Options,
-        useLocking: bool | None = None,
-    ) -> ScatterAdd[T]:
-        return cls._create(scope, (ref, indices, updates), {"use_locking": useLocking}, options)
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[ScatterAdd.Options] = Option("use_locking")
-
-
-class ScatterDiv(OperandOp[T]):
-    """Have the rows of a variable at `indices` divided by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterDiv", "ScatterDiv"
-    _INPUT_FIELDS = "ref indices updates T Tindices useLocking=use_locking"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterDiv"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: ScatterDiv.Options,
-        useLocking: bool | None = None,
-    ) -> ScatterDiv[T]:
-        return cls._create(scope, (ref, indices, updates), {"use_locking": useLocking}, options)
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[ScatterDiv.Options] = Option("use_locking")
-
-
-class ScatterMax(OperandOp[T]):
-    """Have the rows of a variable at `indices` raised to at least `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterMax", "ScatterMax"
-    _INPUT_FIELDS = "ref indices updates T Tindices useLocking=use_locking"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterMax"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: ScatterMax.Options,
-        useLocking: bool | None = None,
-    ) -> ScatterMax[T]:
-        return cls._create(scope, (ref, indices, updates), {"use_locking": useLocking}, options)
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[ScatterMax.Options] = Option("use_locking")
-
-
-class ScatterMin(OperandOp[T]):
-    """Have the rows of a variable at `indices` lowered to at most `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterMin", "ScatterMin"
-    _INPUT_FIELDS = "ref indices updates T Tindices useLocking=use_locking"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterMin"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: ScatterMin.Options,
-        useLocking: bool | None = None,
-    ) -> ScatterMin[T]:
-        return cls._create(scope, (ref, indices, updates), {"use_locking": useLocking}, options)
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[ScatterMin.Options] = Option("use_locking")
-
-
-class ScatterMul(OperandOp[T]):
-    """Have the rows of a variable at `indices` multiplied by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterMul", "ScatterMul"
-    _INPUT_FIELDS = "ref indices updates T Tindices useLocking=use_locking"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterMul"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: ScatterMul.Options,
-        useLocking: bool | None = None,
-    ) -> ScatterMul[T]:
-        return cls._create(scope, (ref, indices, updates), {"use_locking": useLocking}, options)
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[ScatterMul.Options] = Option("use_locking")
-
-
-class ScatterNd(OperandOp[U]):
-    """Zeros of the given shape, with `updates` added at the coordinates in `indices`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterNd", "ScatterNd"
-    _INPUT_FIELDS = "indices updates shape T Tindices badIndicesPolicy=bad_indices_policy"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterNd"]):
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            shape: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        indices: OperandLike[T],
-        updates: OperandLike[U],
-        shape: OperandLike[T],
-        *options: ScatterNd.Options,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> ScatterNd[U]:
-        return cls._create(
-            scope, (indices, updates, shape), {"bad_indices_policy": badIndicesPolicy}, options
-        )
-
-    def output(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-    badIndicesPolicy: Option[ScatterNd.Options] = Option("bad_indices_policy")
-
-
-class ScatterNdAdd(OperandOp[T]):
-    """Have the slices of a variable at the coordinates in `indices` increased by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterNdAdd", "ScatterNdAdd"
-    _INPUT_FIELDS = (
-        "ref indices updates T Tindices useLocking=use_locking badIndicesPolicy=bad_indices_policy"
+    from tfjava_py.op._generated.core_classes.h import HashTable, HistogramFixedWidth, HostConst
+    from tfjava_py.op._generated.core_classes.i import (
+        Identity,
+        IdentityN,
+        If,
+        ImmutableConst,
+        InitializeTable,
+        InitializeTableFromTextFile,
+        InplaceAdd,
+        InplaceSub,
+        InplaceUpdate,
+        IsVariableInitialized,
+        StatefulIf,
+        StatelessIf,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterNdAdd"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: ScatterNdAdd.Options,
-        useLocking: bool | None = None,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> ScatterNdAdd[T]:
-        return cls._create(
-            scope,
-            (ref, indices, updates),
-            {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
-            options,
-        )
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[ScatterNdAdd.Options] = Option("use_locking")
-    badIndicesPolicy: Option[ScatterNdAdd.Options] = Option("bad_indices_policy")
-
-
-class ScatterNdMax(OperandOp[T]):
-    """Have the slices of a variable at the coordinates in `indices` raised to at least `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterNdMax", "ScatterNdMax"
-    _INPUT_FIELDS = (
-        "ref indices updates T Tindices useLocking=use_locking badIndicesPolicy=bad_indices_policy"
+    from tfjava_py.op._generated.core_classes.k import KthOrderStatistic
+    from tfjava_py.op._generated.core_classes.l import (
+        LinSpace,
+        LookupTableExport,
+        LookupTableFind,
+        LookupTableImport,
+        LookupTableInsert,
+        LookupTableRemove,
+        LookupTableSize,
+        LoopCond,
+        LowerBound,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterNdMax"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: ScatterNdMax.Options,
-        useLocking: bool | None = None,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> ScatterNdMax[T]:
-        return cls._create(
-            scope,
-            (ref, indices, updates),
-            {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
-            options,
-        )
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[ScatterNdMax.Options] = Option("use_locking")
-    badIndicesPolicy: Option[ScatterNdMax.Options] = Option("bad_indices_policy")
-
-
-class ScatterNdMin(OperandOp[T]):
-    """Have the slices of a variable at the coordinates in `indices` lowered to at most `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterNdMin", "ScatterNdMin"
-    _INPUT_FIELDS = (
-        "ref indices updates T Tindices useLocking=use_locking badIndicesPolicy=bad_indices_policy"
+    from tfjava_py.op._generated.core_classes.m import (
+        MakeUnique,
+        MapClear,
+        MapDefun,
+        MapIncompleteSize,
+        MapPeek,
+        MapSize,
+        MapStage,
+        MapUnstage,
+        MapUnstageNoKey,
+        Max,
+        Merge,
+        Min,
+        MirrorPad,
+        MirrorPadGrad,
+        MlirPassthroughOp,
+        MutableDenseHashTable,
+        MutableHashTable,
+        MutableHashTableOfTensors,
+        Mutex,
+        MutexLock,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterNdMin"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: ScatterNdMin.Options,
-        useLocking: bool | None = None,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> ScatterNdMin[T]:
-        return cls._create(
-            scope,
-            (ref, indices, updates),
-            {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
-            options,
-        )
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[ScatterNdMin.Options] = Option("use_locking")
-    badIndicesPolicy: Option[ScatterNdMin.Options] = Option("bad_indices_policy")
-
-
-class ScatterNdNonAliasingAdd(OperandOp[T]):
-    """A copy of a tensor whose slices at the coordinates in `indices` are increased by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterNdNonAliasingAdd", "ScatterNdNonAliasingAdd"
-    _INPUT_FIELDS = "input indices updates T Tindices badIndicesPolicy=bad_indices_policy"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterNdNonAliasingAdd"]):
-            input: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: ScatterNdNonAliasingAdd.Options,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> ScatterNdNonAliasingAdd[T]:
-        return cls._create(
-            scope, (input, indices, updates), {"bad_indices_policy": badIndicesPolicy}, options
-        )
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    badIndicesPolicy: Option[ScatterNdNonAliasingAdd.Options] = Option("bad_indices_policy")
-
-
-class ScatterNdSub(OperandOp[T]):
-    """Have the slices of a variable at the coordinates in `indices` decreased by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterNdSub", "ScatterNdSub"
-    _INPUT_FIELDS = (
-        "ref indices updates T Tindices useLocking=use_locking badIndicesPolicy=bad_indices_policy"
+    from tfjava_py.op._generated.core_classes.n import (
+        NcclAllReduce,
+        NcclBroadcast,
+        NcclReduce,
+        NextIteration,
+        NoOp,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterNdSub"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: ScatterNdSub.Options,
-        useLocking: bool | None = None,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> ScatterNdSub[T]:
-        return cls._create(
-            scope,
-            (ref, indices, updates),
-            {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
-            options,
-        )
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[ScatterNdSub.Options] = Option("use_locking")
-    badIndicesPolicy: Option[ScatterNdSub.Options] = Option("bad_indices_policy")
-
-
-class ScatterNdUpdate(OperandOp[T]):
-    """Have the slices of a variable at the coordinates in `indices` replaced by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterNdUpdate", "ScatterNdUpdate"
-    _INPUT_FIELDS = (
-        "ref indices updates T Tindices useLocking=use_locking badIndicesPolicy=bad_indices_policy"
+    from tfjava_py.op._generated.core_classes.o import (
+        OneHot,
+        OnesLike,
+        OrderedMapClear,
+        OrderedMapIncompleteSize,
+        OrderedMapPeek,
+        OrderedMapSize,
+        OrderedMapStage,
+        OrderedMapUnstage,
+        OrderedMapUnstageNoKey,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterNdUpdate"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: ScatterNdUpdate.Options,
-        useLocking: bool | None = None,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> ScatterNdUpdate[T]:
-        return cls._create(
-            scope,
-            (ref, indices, updates),
-            {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
-            options,
-        )
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[ScatterNdUpdate.Options] = Option("use_locking")
-    badIndicesPolicy: Option[ScatterNdUpdate.Options] = Option("bad_indices_policy")
-
-
-class ScatterSub(OperandOp[T]):
-    """Have the rows of a variable at `indices` decreased by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterSub", "ScatterSub"
-    _INPUT_FIELDS = "ref indices updates T Tindices useLocking=use_locking"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterSub"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: ScatterSub.Options,
-        useLocking: bool | None = None,
-    ) -> ScatterSub[T]:
-        return cls._create(scope, (ref, indices, updates), {"use_locking": useLocking}, options)
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[ScatterSub.Options] = Option("use_locking")
-
-
-class ScatterUpdate(OperandOp[T]):
-    """Have the rows of a variable at `indices` replaced by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ScatterUpdate", "ScatterUpdate"
-    _INPUT_FIELDS = "ref indices updates T Tindices useLocking=use_locking"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def useLocking(self, useLocking: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["ScatterUpdate"]):
-            ref: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            useLocking: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: ScatterUpdate.Options,
-        useLocking: bool | None = None,
-    ) -> ScatterUpdate[T]:
-        return cls._create(scope, (ref, indices, updates), {"use_locking": useLocking}, options)
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    useLocking: Option[ScatterUpdate.Options] = Option("use_locking")
-
-
-class Select(OperandOp[T]):
-    """Take from `t` where a condition holds and from `e` elsewhere, broadcasting all three."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "SelectV2", "Select"
-    _INPUT_FIELDS = "condition t e T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Select"]):
-            condition: Operand[TBool]
-            t: Operand[typing.Any]
-            e: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, condition: OperandLike[TBool], t: OperandLike[T], e: OperandLike[T]
-    ) -> Select[T]:
-        return cls._create(scope, (condition, t, e))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class Send(RawOp):
-    """Leave a tensor for the session's `Recv` of the same name, in place of this thread's last one."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Send", "Send"
-    _INPUT_FIELDS = "tensor T tensorName=tensor_name sendDevice=send_device sendDeviceIncarnation=send_device_incarnation recvDevice=recv_device clientTerminated=client_terminated"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def clientTerminated(self, clientTerminated: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Send"]):
-            tensor: Operand[typing.Any]
-            T: DataType
-            tensorName: str
-            sendDevice: str
-            sendDeviceIncarnation: int
-            recvDevice: str
-            clientTerminated: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tensor: OperandLike[typing.Any],
-        tensorName: str | bytes,
-        sendDevice: str | bytes,
-        sendDeviceIncarnation: int,
-        recvDevice: str | bytes,
-        *options: Send.Options,
-        clientTerminated: bool | None = None,
-    ) -> Send:
-        return cls._create(
-            scope,
-            (tensor,),
-            {
-                "tensor_name": tensorName,
-                "send_device": sendDevice,
-                "send_device_incarnation": sendDeviceIncarnation,
-                "recv_device": recvDevice,
-                "client_terminated": clientTerminated,
-            },
-            options,
-        )
-
-    clientTerminated: Option[Send.Options] = Option("client_terminated")
-
-
-class SetDiff1d(RawOp, Generic[T, U]):
-    """The elements of `x` that are not in `y`, and their positions in `x`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ListDiff", "SetDiff1d"
-    _INPUT_FIELDS = "x y T outIdx=out_idx"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["SetDiff1d"]):
-            x: Operand[typing.Any]
-            y: Operand[typing.Any]
-            T: DataType
-            outIdx: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, x: OperandLike[T], y: OperandLike[T], outIdx: type[U] | int | None = None
-    ) -> SetDiff1d[T, U]:
-        return cls._create(scope, (x, y), {"out_idx": outIdx})
-
-    def out(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    def idx(self) -> Output[U]:
-        return self._outputs(1)[0]
-
-
-class SetSize(OperandOp[TInt32]):
-    """The number of distinct values along the last axis of a sparse tensor."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "SetSize", "SetSize"
-    _INPUT_FIELDS = (
-        "setIndices=set_indices setValues=set_values setShape=set_shape validateIndices=validate_indices T"
+    from tfjava_py.op._generated.core_classes.p import (
+        Pad,
+        ParallelConcat,
+        ParallelDynamicStitch,
+        PartitionedCall,
+        Placeholder,
+        PlaceholderWithDefault,
+        Print,
+        Prod,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def validateIndices(self, validateIndices: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["SetSize"]):
-            setIndices: Operand[TInt64]
-            setValues: Operand[typing.Any]
-            setShape: Operand[TInt64]
-            validateIndices: bool
-            T: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        setIndices: OperandLike[TInt64],
-        setValues: OperandLike[typing.Any],
-        setShape: OperandLike[TInt64],
-        *options: SetSize.Options,
-        validateIndices: bool | None = None,
-    ) -> SetSize:
-        return cls._create(
-            scope, (setIndices, setValues, setShape), {"validate_indices": validateIndices}, options
-        )
-
-    def output(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-    validateIndices: Option[SetSize.Options] = Option("validate_indices")
-
-
-class Shape(OperandOp[U]):
-    """The sizes of a tensor's axes, as a vector."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Shape", "Shape"
-    _INPUT_FIELDS = "input T outType=out_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Shape"]):
-            input: Operand[typing.Any]
-            T: DataType
-            outType: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, input: OperandLike[typing.Any], outType: type[U] | int | None = None
-    ) -> Shape[U]:
-        return cls._create(scope, (input,), {"out_type": outType})
-
-    def output(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-
-class ShapeN(ListOp[U]):
-    """The shape of each of several tensors."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ShapeN", "ShapeN"
-    _INPUT_FIELDS = "input T outType=out_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ShapeN"]):
-            input: list[Operand[typing.Any]]
-            T: DataType
-            outType: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, input: abc.Iterable[OperandLike[typing.Any]], outType: type[U] | int | None = None
-    ) -> ShapeN[U]:
-        return cls._create(scope, (input,), {"out_type": outType})
-
-    def output(self) -> list[Output[U]]:
-        return self._outputs(0)
-
-
-class Size(OperandOp[U]):
-    """The number of elements in a tensor."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Size", "Size"
-    _INPUT_FIELDS = "input T outType=out_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Size"]):
-            input: Operand[typing.Any]
-            T: DataType
-            outType: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, input: OperandLike[typing.Any], outType: type[U] | int | None = None
-    ) -> Size[U]:
-        return cls._create(scope, (input,), {"out_type": outType})
-
-    def output(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-
-class Skipgram(RawOp):
-    """The vocabulary of a text file, and the next batch of pairs of words that are neighbours in it."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Skipgram", "Skipgram"
-    _INPUT_FIELDS = "filename batchSize=batch_size windowSize=window_size minCount=min_count subsample"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def windowSize(self, windowSize: int) -> typing.Self: ...
-            def minCount(self, minCount: int) -> typing.Self: ...
-            def subsample(self, subsample: float) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Skipgram"]):
-            filename: str
-            batchSize: int
-            windowSize: int
-            minCount: int
-            subsample: float
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        filename: str | bytes,
-        batchSize: int,
-        *options: Skipgram.Options,
-        windowSize: int | None = None,
-        minCount: int | None = None,
-        subsample: float | None = None,
-    ) -> Skipgram:
-        return cls._create(
-            scope,
-            (),
-            {
-                "filename": filename,
-                "batch_size": batchSize,
-                "window_size": windowSize,
-                "min_count": minCount,
-                "subsample": subsample,
-            },
-            options,
-        )
-
-    def vocabWord(self) -> Output[TString]:
-        return self._outputs(0)[0]
-
-    def vocabFreq(self) -> Output[TInt32]:
-        return self._outputs(1)[0]
-
-    def wordsPerEpoch(self) -> Output[TInt64]:
-        return self._outputs(2)[0]
-
-    def currentEpoch(self) -> Output[TInt32]:
-        return self._outputs(3)[0]
-
-    def totalWordsProcessed(self) -> Output[TInt64]:
-        return self._outputs(4)[0]
-
-    def examples(self) -> Output[TInt32]:
-        return self._outputs(5)[0]
-
-    def labels(self) -> Output[TInt32]:
-        return self._outputs(6)[0]
-
-    windowSize: Option[Skipgram.Options] = Option("window_size")
-    minCount: Option[Skipgram.Options] = Option("min_count")
-    subsample: Option[Skipgram.Options] = Option("subsample")
-
-
-class Slice(OperandOp[T]):
-    """The block of a given size that starts at `begin`; a size of -1 reaches the end of its axis."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Slice", "Slice"
-    _INPUT_FIELDS = "input begin sizeOutput=size T Index"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Slice"]):
-            input: Operand[typing.Any]
-            begin: Operand[typing.Any]
-            sizeOutput: Operand[typing.Any]
-            T: DataType
-            Index: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, input: OperandLike[T], begin: OperandLike[U], sizeOutput: OperandLike[U]
-    ) -> Slice[T]:
-        return cls._create(scope, (input, begin, sizeOutput))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class Snapshot(OperandOp[T]):
-    """Pass on a tensor's value at this moment."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Snapshot", "Snapshot"
-    _INPUT_FIELDS = "input T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Snapshot"]):
-            input: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T]) -> Snapshot[T]:
-        return cls._create(scope, (input,))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class SpaceToBatchNd(OperandOp[T]):
-    """Pad the spatial axes and cut them into blocks; each position in a block becomes a batch."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "SpaceToBatchND", "SpaceToBatchNd"
-    _INPUT_FIELDS = "input blockShape=block_shape paddings T TblockShape=Tblock_shape Tpaddings"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["SpaceToBatchNd"]):
-            input: Operand[typing.Any]
-            blockShape: Operand[typing.Any]
-            paddings: Operand[typing.Any]
-            T: DataType
-            TblockShape: DataType
-            Tpaddings: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        blockShape: OperandLike[TNumber],
-        paddings: OperandLike[TNumber],
-    ) -> SpaceToBatchNd[T]:
-        return cls._create(scope, (input, blockShape, paddings))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class Split(ListOp[T]):
-    """Split a tensor along an axis into equal pieces."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Split", "Split"
-    _INPUT_FIELDS = "axis=split_dim value T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Split"]):
-            axis: Operand[TInt32]
-            value: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, axis: OperandLike[TInt32], value: OperandLike[T], numSplit: int
-    ) -> Split[T]:
-        return cls._create(scope, (axis, value), {"num_split": numSplit})
-
-    def output(self) -> list[Output[T]]:
-        return self._outputs(0)
-
-
-class SplitV(ListOp[T]):
-    """Split a tensor along an axis into pieces of the given sizes; one size may be -1, for the rest."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "SplitV", "SplitV"
-    _INPUT_FIELDS = "value sizeSplits=size_splits axis=split_dim T Tlen"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["SplitV"]):
-            value: Operand[typing.Any]
-            sizeSplits: Operand[typing.Any]
-            axis: Operand[TInt32]
-            T: DataType
-            Tlen: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        value: OperandLike[T],
-        sizeSplits: OperandLike[TNumber],
-        axis: OperandLike[TInt32],
-        numSplit: int,
-    ) -> SplitV[T]:
-        return cls._create(scope, (value, sizeSplits, axis), {"num_split": numSplit})
-
-    def output(self) -> list[Output[T]]:
-        return self._outputs(0)
-
-
-class Squeeze(OperandOp[T]):
-    """Remove the given axes of size 1, or all of them."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Squeeze", "Squeeze"
-    _INPUT_FIELDS = "input T axis=squeeze_dims"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def axis(self, *axis: int | abc.Iterable[int]) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Squeeze"]):
-            input: Operand[typing.Any]
-            T: DataType
-            axis: list[int]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        *options: Squeeze.Options,
-        axis: abc.Iterable[int] | None = None,
-    ) -> Squeeze[T]:
-        return cls._create(scope, (input,), {"squeeze_dims": axis}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    axis: Option[Squeeze.Options] = Option("squeeze_dims")
-
-
-class Stack(OperandOp[T]):
-    """Stack tensors of one shape along a new axis."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Pack", "Stack"
-    _INPUT_FIELDS = "values T axis"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def axis(self, axis: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Stack"]):
-            values: list[Operand[typing.Any]]
-            T: DataType
-            axis: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        values: abc.Iterable[OperandLike[T]],
-        *options: Stack.Options,
-        axis: int | None = None,
-    ) -> Stack[T]:
-        return cls._create(scope, (values,), {"axis": axis}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    axis: Option[Stack.Options] = Option("axis")
-
-
-class StackClose(RawOp):
-    """Free a stack's tensors; it cannot be used again."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StackCloseV2", "StackClose"
-    _INPUT_FIELDS = "handle"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["StackClose"]):
-            handle: Operand[typing.Any]
-
-    @classmethod
-    def create(cls, scope: Scope, handle: OperandLike[typing.Any]) -> StackClose:
-        return cls._create(scope, (handle,))
-
-
-class StackCreate(OperandOp[typing.Any]):
-    """A stack that holds at most `max_size` tensors, or any number if that is negative."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StackV2", "StackCreate"
-    _INPUT_FIELDS = "maxSize=max_size elemType=elem_type stackName=stack_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def stackName(self, stackName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["StackCreate"]):
-            maxSize: Operand[TInt32]
-            elemType: DataType
-            stackName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        maxSize: OperandLike[TInt32],
-        elemType: type[T] | int,
-        *options: StackCreate.Options,
-        stackName: str | bytes | None = None,
-    ) -> StackCreate:
-        return cls._create(scope, (maxSize,), {"elem_type": elemType, "stack_name": stackName}, options)
-
-    def handle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    stackName: Option[StackCreate.Options] = Option("stack_name")
-
-
-class StackPop(OperandOp[T]):
-    """Take the top tensor off a stack."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StackPopV2", "StackPop"
-    _INPUT_FIELDS = "handle elemType=elem_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["StackPop"]):
-            handle: Operand[typing.Any]
-            elemType: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, handle: OperandLike[typing.Any], elemType: type[T] | int) -> StackPop[T]:
-        return cls._create(scope, (handle,), {"elem_type": elemType})
-
-    def elem(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class StackPush(OperandOp[T]):
-    """Put a tensor on a stack, and pass it on."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StackPushV2", "StackPush"
-    _INPUT_FIELDS = "handle elem T swapMemory=swap_memory"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def swapMemory(self, swapMemory: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["StackPush"]):
-            handle: Operand[typing.Any]
-            elem: Operand[typing.Any]
-            T: DataType
-            swapMemory: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        handle: OperandLike[typing.Any],
-        elem: OperandLike[T],
-        *options: StackPush.Options,
-        swapMemory: bool | None = None,
-    ) -> StackPush[T]:
-        return cls._create(scope, (handle, elem), {"swap_memory": swapMemory}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    swapMemory: Option[StackPush.Options] = Option("swap_memory")
-
-
-class Stage(RawOp):
-    """Add a tuple of tensors to a staging area, waiting for room."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Stage", "Stage"
-    _INPUT_FIELDS = "values capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Stage"]):
-            values: list[Operand[typing.Any]]
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        values: abc.Iterable[OperandLike[typing.Any]],
-        *options: Stage.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> Stage:
-        return cls._create(
-            scope,
-            (values,),
-            {
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    capacity: Option[Stage.Options] = Option("capacity")
-    memoryLimit: Option[Stage.Options] = Option("memory_limit")
-    container: Option[Stage.Options] = Option("container")
-    sharedName: Option[Stage.Options] = Option("shared_name")
-
-
-class StageClear(RawOp):
-    """Remove everything from a staging area."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StageClear", "StageClear"
-    _INPUT_FIELDS = "capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["StageClear"]):
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: StageClear.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> StageClear:
-        return cls._create(
-            scope,
-            (),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    capacity: Option[StageClear.Options] = Option("capacity")
-    memoryLimit: Option[StageClear.Options] = Option("memory_limit")
-    container: Option[StageClear.Options] = Option("container")
-    sharedName: Option[StageClear.Options] = Option("shared_name")
-
-
-class StagePeek(ListOp[typing.Any]):
-    """The tuple at `index` in a staging area, which keeps it; waits until there is one."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StagePeek", "StagePeek"
-    _INPUT_FIELDS = "index capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["StagePeek"]):
-            index: Operand[TInt32]
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        index: OperandLike[TInt32],
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: StagePeek.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> StagePeek:
-        return cls._create(
-            scope,
-            (index,),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def values(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    capacity: Option[StagePeek.Options] = Option("capacity")
-    memoryLimit: Option[StagePeek.Options] = Option("memory_limit")
-    container: Option[StagePeek.Options] = Option("container")
-    sharedName: Option[StagePeek.Options] = Option("shared_name")
-
-
-class StageSize(OperandOp[TInt32]):
-    """The number of whole tuples in a staging area."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StageSize", "StageSize"
-    _INPUT_FIELDS = "capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["StageSize"]):
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: StageSize.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> StageSize:
-        return cls._create(
-            scope,
-            (),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def output(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-    capacity: Option[StageSize.Options] = Option("capacity")
-    memoryLimit: Option[StageSize.Options] = Option("memory_limit")
-    container: Option[StageSize.Options] = Option("container")
-    sharedName: Option[StageSize.Options] = Option("shared_name")
-
-
-class StatefulCase(Case):
-    """Call the function at an index, or the last one if the index is out of range."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Case", "StatefulCase"
-    _INPUT_FIELDS = "branchIndex=branch_index input Tin Tout outputShapes=output_shapes"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["StatefulCase"]):
-            branchIndex: Operand[TInt32]
-            input: list[Operand[typing.Any]]
-            Tin: list[DataType]
-            Tout: list[DataType]
-            outputShapes: list[ndarray.Shape]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        branchIndex: OperandLike[TInt32],
-        input: abc.Iterable[OperandLike[typing.Any]],
-        Tout: abc.Iterable[type[TType] | int],
-        branches: abc.Iterable[FunctionLike],
-        *options: Case.Options,
-        outputShapes: abc.Iterable[ndarray.Shape] | None = None,
-    ) -> StatefulCase:
-        return cls._create(
-            scope,
-            (branchIndex, input),
-            {"Tout": Tout, "branches": branches, "output_shapes": outputShapes},
-            options,
-        )
-
-
-class StatefulIf(If):
-    """Call one of two functions, as a condition says."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "If", "StatefulIf"
-    _INPUT_FIELDS = "cond input Tcond Tin Tout outputShapes=output_shapes"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["StatefulIf"]):
-            cond: Operand[typing.Any]
-            input: list[Operand[typing.Any]]
-            Tcond: DataType
-            Tin: list[DataType]
-            Tout: list[DataType]
-            outputShapes: list[ndarray.Shape]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        cond: OperandLike[typing.Any],
-        input: abc.Iterable[OperandLike[typing.Any]],
-        Tout: abc.Iterable[type[TType] | int],
-        thenBranch: FunctionLike,
-        elseBranch: FunctionLike,
-        *options: If.Options,
-        outputShapes: abc.Iterable[ndarray.Shape] | None = None,
-    ) -> StatefulIf:
-        return cls._create(
-            scope,
-            (cond, input),
-            {
-                "Tout": Tout,
-                "then_branch": thenBranch,
-                "else_branch": elseBranch,
-                "output_shapes": outputShapes,
-            },
-            options,
-        )
-
-
-class StatefulPartitionedCall(ListOp[typing.Any]):
-    """Call a function."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StatefulPartitionedCall", "StatefulPartitionedCall"
-    _INPUT_FIELDS = "args Tin Tout config configProto=config_proto executorType=executor_type"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def config(self, config: str | bytes) -> typing.Self: ...
-            def configProto(self, configProto: str | bytes) -> typing.Self: ...
-            def executorType(self, executorType: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["StatefulPartitionedCall"]):
-            args: list[Operand[typing.Any]]
-            Tin: list[DataType]
-            Tout: list[DataType]
-            config: str
-            configProto: str
-            executorType: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        args: abc.Iterable[OperandLike[typing.Any]],
-        Tout: abc.Iterable[type[TType] | int],
-        f: FunctionLike,
-        *options: StatefulPartitionedCall.Options,
-        config: str | bytes | None = None,
-        configProto: str | bytes | None = None,
-        executorType: str | bytes | None = None,
-    ) -> StatefulPartitionedCall:
-        return cls._create(
-            scope,
-            (args,),
-            {
-                "Tout": Tout,
-                "f": f,
-                "config": config,
-                "config_proto": configProto,
-                "executor_type": executorType,
-            },
-            options,
-        )
-
-    def output(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    config: Option[StatefulPartitionedCall.Options] = Option("config")
-    configProto: Option[StatefulPartitionedCall.Options] = Option("config_proto")
-    executorType: Option[StatefulPartitionedCall.Options] = Option("executor_type")
-
-
-class StatefulWhile(While):
-    """Apply the body to the values for as long as the condition holds of them."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "While", "StatefulWhile"
-    _INPUT_FIELDS = "input T outputShapes=output_shapes parallelIterations=parallel_iterations"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["StatefulWhile"]):
-            input: list[Operand[typing.Any]]
-            T: list[DataType]
-            outputShapes: list[ndarray.Shape]
-            parallelIterations: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: abc.Iterable[OperandLike[typing.Any]],
-        cond: FunctionLike,
-        body: FunctionLike,
-        *options: While.Options,
-        outputShapes: abc.Iterable[ndarray.Shape] | None = None,
-        parallelIterations: int | None = None,
-    ) -> StatefulWhile:
-        return cls._create(
-            scope,
-            (input,),
-            {
-                "cond": cond,
-                "body": body,
-                "output_shapes": outputShapes,
-                "parallel_iterations": parallelIterations,
-            },
-            options,
-        )
-
-
-class StatelessCase(Case):
-    """Call the function at an index, or the last one if the index is out of range."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StatelessCase", "StatelessCase"
-    _INPUT_FIELDS = "branchIndex=branch_index input Tin Tout outputShapes=output_shapes"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["StatelessCase"]):
-            branchIndex: Operand[TInt32]
-            input: list[Operand[typing.Any]]
-            Tin: list[DataType]
-            Tout: list[DataType]
-            outputShapes: list[ndarray.Shape]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        branchIndex: OperandLike[TInt32],
-        input: abc.Iterable[OperandLike[typing.Any]],
-        Tout: abc.Iterable[type[TType] | int],
-        branches: abc.Iterable[FunctionLike],
-        *options: Case.Options,
-        outputShapes: abc.Iterable[ndarray.Shape] | None = None,
-    ) -> StatelessCase:
-        return cls._create(
-            scope,
-            (branchIndex, input),
-            {"Tout": Tout, "branches": branches, "output_shapes": outputShapes},
-            options,
-        )
-
-
-class StatelessIf(If):
-    """Call one of two functions, as a condition says."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StatelessIf", "StatelessIf"
-    _INPUT_FIELDS = "cond input Tcond Tin Tout outputShapes=output_shapes"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["StatelessIf"]):
-            cond: Operand[typing.Any]
-            input: list[Operand[typing.Any]]
-            Tcond: DataType
-            Tin: list[DataType]
-            Tout: list[DataType]
-            outputShapes: list[ndarray.Shape]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        cond: OperandLike[typing.Any],
-        input: abc.Iterable[OperandLike[typing.Any]],
-        Tout: abc.Iterable[type[TType] | int],
-        thenBranch: FunctionLike,
-        elseBranch: FunctionLike,
-        *options: If.Options,
-        outputShapes: abc.Iterable[ndarray.Shape] | None = None,
-    ) -> StatelessIf:
-        return cls._create(
-            scope,
-            (cond, input),
-            {
-                "Tout": Tout,
-                "then_branch": thenBranch,
-                "else_branch": elseBranch,
-                "output_shapes": outputShapes,
-            },
-            options,
-        )
-
-
-class StatelessWhile(While):
-    """Apply the body to the values for as long as the condition holds of them."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StatelessWhile", "StatelessWhile"
-    _INPUT_FIELDS = "input T outputShapes=output_shapes parallelIterations=parallel_iterations"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["StatelessWhile"]):
-            input: list[Operand[typing.Any]]
-            T: list[DataType]
-            outputShapes: list[ndarray.Shape]
-            parallelIterations: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: abc.Iterable[OperandLike[typing.Any]],
-        cond: FunctionLike,
-        body: FunctionLike,
-        *options: While.Options,
-        outputShapes: abc.Iterable[ndarray.Shape] | None = None,
-        parallelIterations: int | None = None,
-    ) -> StatelessWhile:
-        return cls._create(
-            scope,
-            (input,),
-            {
-                "cond": cond,
-                "body": body,
-                "output_shapes": outputShapes,
-                "parallel_iterations": parallelIterations,
-            },
-            options,
-        )
-
-
-class StochasticCastToInt(OperandOp[U]):
-    """Round up or down at random, the nearer integer being likelier; NaN gives 0, and the ends saturate."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StochasticCastToInt", "StochasticCastToInt"
-    _INPUT_FIELDS = "input key counter alg Tin Tout"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["StochasticCastToInt"]):
-            input: Operand[typing.Any]
-            key: Operand[TUint64]
-            counter: Operand[TUint64]
-            alg: Operand[TInt32]
-            Tin: DataType
-            Tout: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[TNumber],
-        key: OperandLike[TUint64],
-        counter: OperandLike[TUint64],
-        alg: OperandLike[TInt32],
-        Tout: type[U] | int,
-    ) -> StochasticCastToInt[U]:
-        return cls._create(scope, (input, key, counter, alg), {"Tout": Tout})
-
-    def output(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-
-class StopGradient(OperandOp[T]):
-    """Pass a tensor on, and no gradient back."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StopGradient", "StopGradient"
-    _INPUT_FIELDS = "input T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["StopGradient"]):
-            input: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T]) -> StopGradient[T]:
-        return cls._create(scope, (input,))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class StridedSlice(OperandOp[T]):
-    """Index a tensor as Python does, with ranges, steps, single positions, new axes and an ellipsis."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StridedSlice", "StridedSlice"
-    _INPUT_FIELDS = "input begin end strides T Index beginMask=begin_mask endMask=end_mask ellipsisMask=ellipsis_mask newAxisMask=new_axis_mask shrinkAxisMask=shrink_axis_mask"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def beginMask(self, beginMask: int) -> typing.Self: ...
-            def endMask(self, endMask: int) -> typing.Self: ...
-            def ellipsisMask(self, ellipsisMask: int) -> typing.Self: ...
-            def newAxisMask(self, newAxisMask: int) -> typing.Self: ...
-            def shrinkAxisMask(self, shrinkAxisMask: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["StridedSlice"]):
-            input: Operand[typing.Any]
-            begin: Operand[typing.Any]
-            end: Operand[typing.Any]
-            strides: Operand[typing.Any]
-            T: DataType
-            Index: DataType
-            beginMask: int
-            endMask: int
-            ellipsisMask: int
-            newAxisMask: int
-            shrinkAxisMask: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        begin: OperandLike[U],
-        end: OperandLike[U],
-        strides: OperandLike[U],
-        *options: StridedSlice.Options,
-        beginMask: int | None = None,
-        endMask: int | None = None,
-        ellipsisMask: int | None = None,
-        newAxisMask: int | None = None,
-        shrinkAxisMask: int | None = None,
-    ) -> StridedSlice[T]:
-        return cls._create(
-            scope,
-            (input, begin, end, strides),
-            {
-                "begin_mask": beginMask,
-                "end_mask": endMask,
-                "ellipsis_mask": ellipsisMask,
-                "new_axis_mask": newAxisMask,
-                "shrink_axis_mask": shrinkAxisMask,
-            },
-            options,
-        )
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    beginMask: Option[StridedSlice.Options] = Option("begin_mask")
-    endMask: Option[StridedSlice.Options] = Option("end_mask")
-    ellipsisMask: Option[StridedSlice.Options] = Option("ellipsis_mask")
-    newAxisMask: Option[StridedSlice.Options] = Option("new_axis_mask")
-    shrinkAxisMask: Option[StridedSlice.Options] = Option("shrink_axis_mask")
-
-
-class StridedSliceAssign(OperandOp[T]):
-    """Replace a strided slice of a variable by a value, which is broadcast."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StridedSliceAssign", "StridedSliceAssign"
-    _INPUT_FIELDS = "ref begin end strides value T Index beginMask=begin_mask endMask=end_mask ellipsisMask=ellipsis_mask newAxisMask=new_axis_mask shrinkAxisMask=shrink_axis_mask"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def beginMask(self, beginMask: int) -> typing.Self: ...
-            def endMask(self, endMask: int) -> typing.Self: ...
-            def ellipsisMask(self, ellipsisMask: int) -> typing.Self: ...
-            def newAxisMask(self, newAxisMask: int) -> typing.Self: ...
-            def shrinkAxisMask(self, shrinkAxisMask: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["StridedSliceAssign"]):
-            ref: Operand[typing.Any]
-            begin: Operand[typing.Any]
-            end: Operand[typing.Any]
-            strides: Operand[typing.Any]
-            value: Operand[typing.Any]
-            T: DataType
-            Index: DataType
-            beginMask: int
-            endMask: int
-            ellipsisMask: int
-            newAxisMask: int
-            shrinkAxisMask: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        ref: OperandLike[T],
-        begin: OperandLike[U],
-        end: OperandLike[U],
-        strides: OperandLike[U],
-        value: OperandLike[T],
-        *options: StridedSliceAssign.Options,
-        beginMask: int | None = None,
-        endMask: int | None = None,
-        ellipsisMask: int | None = None,
-        newAxisMask: int | None = None,
-        shrinkAxisMask: int | None = None,
-    ) -> StridedSliceAssign[T]:
-        return cls._create(
-            scope,
-            (ref, begin, end, strides, value),
-            {
-                "begin_mask": beginMask,
-                "end_mask": endMask,
-                "ellipsis_mask": ellipsisMask,
-                "new_axis_mask": newAxisMask,
-                "shrink_axis_mask": shrinkAxisMask,
-            },
-            options,
-        )
-
-    def outputRef(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    beginMask: Option[StridedSliceAssign.Options] = Option("begin_mask")
-    endMask: Option[StridedSliceAssign.Options] = Option("end_mask")
-    ellipsisMask: Option[StridedSliceAssign.Options] = Option("ellipsis_mask")
-    newAxisMask: Option[StridedSliceAssign.Options] = Option("new_axis_mask")
-    shrinkAxisMask: Option[StridedSliceAssign.Options] = Option("shrink_axis_mask")
-
-
-class StridedSliceGrad(OperandOp[U]):
-    """The gradient of a strided slice: zeros of the given shape, with `dy` in the slice's place."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "StridedSliceGrad", "StridedSliceGrad"
-    _INPUT_FIELDS = "shape begin end strides dy T Index beginMask=begin_mask endMask=end_mask ellipsisMask=ellipsis_mask newAxisMask=new_axis_mask shrinkAxisMask=shrink_axis_mask"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def beginMask(self, beginMask: int) -> typing.Self: ...
-            def endMask(self, endMask: int) -> typing.Self: ...
-            def ellipsisMask(self, ellipsisMask: int) -> typing.Self: ...
-            def newAxisMask(self, newAxisMask: int) -> typing.Self: ...
-            def shrinkAxisMask(self, shrinkAxisMask: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["StridedSliceGrad"]):
-            shape: Operand[typing.Any]
-            begin: Operand[typing.Any]
-            end: Operand[typing.Any]
-            strides: Operand[typing.Any]
-            dy: Operand[typing.Any]
-            T: DataType
-            Index: DataType
-            beginMask: int
-            endMask: int
-            ellipsisMask: int
-            newAxisMask: int
-            shrinkAxisMask: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        shape: OperandLike[T],
-        begin: OperandLike[T],
-        end: OperandLike[T],
-        strides: OperandLike[T],
-        dy: OperandLike[U],
-        *options: StridedSliceGrad.Options,
-        beginMask: int | None = None,
-        endMask: int | None = None,
-        ellipsisMask: int | None = None,
-        newAxisMask: int | None = None,
-        shrinkAxisMask: int | None = None,
-    ) -> StridedSliceGrad[U]:
-        return cls._create(
-            scope,
-            (shape, begin, end, strides, dy),
-            {
-                "begin_mask": beginMask,
-                "end_mask": endMask,
-                "ellipsis_mask": ellipsisMask,
-                "new_axis_mask": newAxisMask,
-                "shrink_axis_mask": shrinkAxisMask,
-            },
-            options,
-        )
-
-    def output(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-    beginMask: Option[StridedSliceGrad.Options] = Option("begin_mask")
-    endMask: Option[StridedSliceGrad.Options] = Option("end_mask")
-    ellipsisMask: Option[StridedSliceGrad.Options] = Option("ellipsis_mask")
-    newAxisMask: Option[StridedSliceGrad.Options] = Option("new_axis_mask")
-    shrinkAxisMask: Option[StridedSliceGrad.Options] = Option("shrink_axis_mask")
-
-
-class Sum(OperandOp[T]):
-    """Add the elements along some axes."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Sum", "Sum"
-    _INPUT_FIELDS = "input axis=reduction_indices keepDims=keep_dims T Tidx"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def keepDims(self, keepDims: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Sum"]):
-            input: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            keepDims: bool
-            T: DataType
-            Tidx: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        axis: OperandLike[TNumber],
-        *options: Sum.Options,
-        keepDims: bool | None = None,
-    ) -> Sum[T]:
-        return cls._create(scope, (input, axis), {"keep_dims": keepDims}, options)
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    keepDims: Option[Sum.Options] = Option("keep_dims")
-
-
-class SwitchCond(RawOp, Generic[T]):
-    """Send a value to one of two outputs; the other is dead."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Switch", "SwitchCond"
-    _INPUT_FIELDS = "data pred T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["SwitchCond"]):
-            data: Operand[typing.Any]
-            pred: Operand[TBool]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, data: OperandLike[T], pred: OperandLike[TBool]) -> SwitchCond[T]:
-        return cls._create(scope, (data, pred))
-
-    def outputFalse(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    def outputTrue(self) -> Output[T]:
-        return self._outputs(1)[0]
-
-
-class SyncDevice(RawOp):
-    """Wait for the device, which here is never behind."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "SyncDevice", "SyncDevice"
-    _INPUT_FIELDS = ""
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["SyncDevice"]):
-            pass
-
-    @classmethod
-    def create(cls, scope: Scope) -> SyncDevice:
-        return cls._create(scope, ())
-
-
-class TemporaryVariable(OperandOp[T]):
-    """A variable of zeros that lasts for one run."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TemporaryVariable", "TemporaryVariable"
-    _INPUT_FIELDS = "shape dtype varName=var_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def varName(self, varName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["TemporaryVariable"]):
-            shape: ndarray.Shape
-            dtype: DataType
-            varName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        shape: ndarray.Shape,
-        dtype: type[T] | int,
-        *options: TemporaryVariable.Options,
-        varName: str | bytes | None = None,
-    ) -> TemporaryVariable[T]:
-        return cls._create(scope, (), {"shape": shape, "dtype": dtype, "var_name": varName}, options)
-
-    def ref(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    varName: Option[TemporaryVariable.Options] = Option("var_name")
-
-
-class TensorArray(RawOp):
-    """An array of `size` tensors, each written once, that lasts for one run."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorArrayV3", "TensorArray"
-    _INPUT_FIELDS = "sizeOutput=size dtype elementShape=element_shape dynamicSize=dynamic_size clearAfterRead=clear_after_read identicalElementShapes=identical_element_shapes tensorArrayName=tensor_array_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def elementShape(self, elementShape: ndarray.Shape) -> typing.Self: ...
-            def dynamicSize(self, dynamicSize: bool) -> typing.Self: ...
-            def clearAfterRead(self, clearAfterRead: bool) -> typing.Self: ...
-            def identicalElementShapes(self, identicalElementShapes: bool) -> typing.Self: ...
-            def tensorArrayName(self, tensorArrayName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["TensorArray"]):
-            sizeOutput: Operand[TInt32]
-            dtype: DataType
-            elementShape: ndarray.Shape
-            dynamicSize: bool
-            clearAfterRead: bool
-            identicalElementShapes: bool
-            tensorArrayName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        sizeOutput: OperandLike[TInt32],
-        dtype: type[T] | int,
-        *options: TensorArray.Options,
-        elementShape: ndarray.Shape | None = None,
-        dynamicSize: bool | None = None,
-        clearAfterRead: bool | None = None,
-        identicalElementShapes: bool | None = None,
-        tensorArrayName: str | bytes | None = None,
-    ) -> TensorArray:
-        return cls._create(
-            scope,
-            (sizeOutput,),
-            {
-                "dtype": dtype,
-                "element_shape": elementShape,
-                "dynamic_size": dynamicSize,
-                "clear_after_read": clearAfterRead,
-                "identical_element_shapes": identicalElementShapes,
-                "tensor_array_name": tensorArrayName,
-            },
-            options,
-        )
-
-    def handle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    def flow(self) -> Output[TFloat32]:
-        return self._outputs(1)[0]
-
-    elementShape: Option[TensorArray.Options] = Option("element_shape")
-    dynamicSize: Option[TensorArray.Options] = Option("dynamic_size")
-    clearAfterRead: Option[TensorArray.Options] = Option("clear_after_read")
-    identicalElementShapes: Option[TensorArray.Options] = Option("identical_element_shapes")
-    tensorArrayName: Option[TensorArray.Options] = Option("tensor_array_name")
-
-
-class TensorArrayClose(RawOp):
-    """Free a TensorArray's tensors; it cannot be used again."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorArrayCloseV3", "TensorArrayClose"
-    _INPUT_FIELDS = "handle"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorArrayClose"]):
-            handle: Operand[typing.Any]
-
-    @classmethod
-    def create(cls, scope: Scope, handle: OperandLike[typing.Any]) -> TensorArrayClose:
-        return cls._create(scope, (handle,))
-
-
-class TensorArrayConcat(RawOp, Generic[T]):
-    """The elements of a TensorArray joined along their first axis, and their lengths."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorArrayConcatV3", "TensorArrayConcat"
-    _INPUT_FIELDS = "handle flowIn=flow_in dtype elementShapeExcept0=element_shape_except0"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def elementShapeExcept0(self, elementShapeExcept0: ndarray.Shape) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["TensorArrayConcat"]):
-            handle: Operand[typing.Any]
-            flowIn: Operand[TFloat32]
-            dtype: DataType
-            elementShapeExcept0: ndarray.Shape
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        handle: OperandLike[typing.Any],
-        flowIn: OperandLike[TFloat32],
-        dtype: type[T] | int,
-        *options: TensorArrayConcat.Options,
-        elementShapeExcept0: ndarray.Shape | None = None,
-    ) -> TensorArrayConcat[T]:
-        return cls._create(
-            scope, (handle, flowIn), {"dtype": dtype, "element_shape_except0": elementShapeExcept0}, options
-        )
-
-    def value(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    def lengths(self) -> Output[TInt64]:
-        return self._outputs(1)[0]
-
-    elementShapeExcept0: Option[TensorArrayConcat.Options] = Option("element_shape_except0")
-
-
-class TensorArrayGather(OperandOp[T]):
-    """The elements of a TensorArray at `indices`, along a new first axis."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorArrayGatherV3", "TensorArrayGather"
-    _INPUT_FIELDS = "handle indices flowIn=flow_in dtype elementShape=element_shape"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def elementShape(self, elementShape: ndarray.Shape) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["TensorArrayGather"]):
-            handle: Operand[typing.Any]
-            indices: Operand[TInt32]
-            flowIn: Operand[TFloat32]
-            dtype: DataType
-            elementShape: ndarray.Shape
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        handle: OperandLike[typing.Any],
-        indices: OperandLike[TInt32],
-        flowIn: OperandLike[TFloat32],
-        dtype: type[T] | int,
-        *options: TensorArrayGather.Options,
-        elementShape: ndarray.Shape | None = None,
-    ) -> TensorArrayGather[T]:
-        return cls._create(
-            scope, (handle, indices, flowIn), {"dtype": dtype, "element_shape": elementShape}, options
-        )
-
-    def value(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    elementShape: Option[TensorArrayGather.Options] = Option("element_shape")
-
-
-class TensorArrayGrad(RawOp):
-    """The TensorArray in which the gradients of another's elements add up; each `source` has its own."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorArrayGradV3", "TensorArrayGrad"
-    _INPUT_FIELDS = "handle flowIn=flow_in source"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorArrayGrad"]):
-            handle: Operand[typing.Any]
-            flowIn: Operand[TFloat32]
-            source: str
-
-    @classmethod
-    def create(
-        cls, scope: Scope, handle: OperandLike[typing.Any], flowIn: OperandLike[TFloat32], source: str | bytes
-    ) -> TensorArrayGrad:
-        return cls._create(scope, (handle, flowIn), {"source": source})
-
-    def gradHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    def flowOut(self) -> Output[TFloat32]:
-        return self._outputs(1)[0]
-
-
-class TensorArrayGradWithShape(RawOp):
-    """The TensorArray in which the gradients of another's elements add up; each `source` has its own."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorArrayGradWithShape", "TensorArrayGradWithShape"
-    _INPUT_FIELDS = "handle flowIn=flow_in shapeToPrepend=shape_to_prepend source"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorArrayGradWithShape"]):
-            handle: Operand[typing.Any]
-            flowIn: Operand[TFloat32]
-            shapeToPrepend: Operand[TInt32]
-            source: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        handle: OperandLike[typing.Any],
-        flowIn: OperandLike[TFloat32],
-        shapeToPrepend: OperandLike[TInt32],
-        source: str | bytes,
-    ) -> TensorArrayGradWithShape:
-        return cls._create(scope, (handle, flowIn, shapeToPrepend), {"source": source})
-
-    def gradHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    def flowOut(self) -> Output[TFloat32]:
-        return self._outputs(1)[0]
-
-
-class TensorArrayPack(OperandOp[T]):
-    """All the elements of a TensorArray, along a new first axis."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorArrayPack", "TensorArrayPack"
-    _INPUT_FIELDS = "handle flowIn=flow_in dtype elementShape=element_shape"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def elementShape(self, elementShape: ndarray.Shape) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["TensorArrayPack"]):
-            handle: Operand[TString]
-            flowIn: Operand[TFloat32]
-            dtype: DataType
-            elementShape: ndarray.Shape
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        handle: OperandLike[TString],
-        flowIn: OperandLike[TFloat32],
-        dtype: type[T] | int,
-        *options: TensorArrayPack.Options,
-        elementShape: ndarray.Shape | None = None,
-    ) -> TensorArrayPack[T]:
-        return cls._create(scope, (handle, flowIn), {"dtype": dtype, "element_shape": elementShape}, options)
-
-    def value(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    elementShape: Option[TensorArrayPack.Options] = Option("element_shape")
-
-
-class TensorArrayRead(OperandOp[T]):
-    """The element of a TensorArray at `index`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorArrayReadV3", "TensorArrayRead"
-    _INPUT_FIELDS = "handle index flowIn=flow_in dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorArrayRead"]):
-            handle: Operand[typing.Any]
-            index: Operand[TInt32]
-            flowIn: Operand[TFloat32]
-            dtype: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        handle: OperandLike[typing.Any],
-        index: OperandLike[TInt32],
-        flowIn: OperandLike[TFloat32],
-        dtype: type[T] | int,
-    ) -> TensorArrayRead[T]:
-        return cls._create(scope, (handle, index, flowIn), {"dtype": dtype})
-
-    def value(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class TensorArrayScatter(OperandOp[TFloat32]):
-    """Set the elements of a TensorArray at `indices` to the rows of a tensor."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorArrayScatterV3", "TensorArrayScatter"
-    _INPUT_FIELDS = "handle indices value flowIn=flow_in T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorArrayScatter"]):
-            handle: Operand[typing.Any]
-            indices: Operand[TInt32]
-            value: Operand[typing.Any]
-            flowIn: Operand[TFloat32]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        handle: OperandLike[typing.Any],
-        indices: OperandLike[TInt32],
-        value: OperandLike[typing.Any],
-        flowIn: OperandLike[TFloat32],
-    ) -> TensorArrayScatter:
-        return cls._create(scope, (handle, indices, value, flowIn))
-
-    def flowOut(self) -> Output[TFloat32]:
-        return self._outputs(0)[0]
-
-
-class TensorArraySize(OperandOp[TInt32]):
-    """The number of elements in a TensorArray."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorArraySizeV3", "TensorArraySize"
-    _INPUT_FIELDS = "handle flowIn=flow_in"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorArraySize"]):
-            handle: Operand[typing.Any]
-            flowIn: Operand[TFloat32]
-
-    @classmethod
-    def create(
-        cls, scope: Scope, handle: OperandLike[typing.Any], flowIn: OperandLike[TFloat32]
-    ) -> TensorArraySize:
-        return cls._create(scope, (handle, flowIn))
-
-    def output(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-
-class TensorArraySplit(OperandOp[TFloat32]):
-    """Set all the elements of a TensorArray to a tensor's pieces along its first axis."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorArraySplitV3", "TensorArraySplit"
-    _INPUT_FIELDS = "handle value lengths flowIn=flow_in T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorArraySplit"]):
-            handle: Operand[typing.Any]
-            value: Operand[typing.Any]
-            lengths: Operand[TInt64]
-            flowIn: Operand[TFloat32]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        handle: OperandLike[typing.Any],
-        value: OperandLike[typing.Any],
-        lengths: OperandLike[TInt64],
-        flowIn: OperandLike[TFloat32],
-    ) -> TensorArraySplit:
-        return cls._create(scope, (handle, value, lengths, flowIn))
-
-    def flowOut(self) -> Output[TFloat32]:
-        return self._outputs(0)[0]
-
-
-class TensorArrayUnpack(OperandOp[TFloat32]):
-    """Set all the elements of a TensorArray to the rows of a tensor."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorArrayUnpack", "TensorArrayUnpack"
-    _INPUT_FIELDS = "handle value flowIn=flow_in T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorArrayUnpack"]):
-            handle: Operand[TString]
-            value: Operand[typing.Any]
-            flowIn: Operand[TFloat32]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        handle: OperandLike[TString],
-        value: OperandLike[typing.Any],
-        flowIn: OperandLike[TFloat32],
-    ) -> TensorArrayUnpack:
-        return cls._create(scope, (handle, value, flowIn))
-
-    def flowOut(self) -> Output[TFloat32]:
-        return self._outputs(0)[0]
-
-
-class TensorArrayWrite(OperandOp[TFloat32]):
-    """Set the element of a TensorArray at `index`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorArrayWriteV3", "TensorArrayWrite"
-    _INPUT_FIELDS = "handle index value flowIn=flow_in T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorArrayWrite"]):
-            handle: Operand[typing.Any]
-            index: Operand[TInt32]
-            value: Operand[typing.Any]
-            flowIn: Operand[TFloat32]
-            T: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        handle: OperandLike[typing.Any],
-        index: OperandLike[TInt32],
-        value: OperandLike[typing.Any],
-        flowIn: OperandLike[TFloat32],
-    ) -> TensorArrayWrite:
-        return cls._create(scope, (handle, index, value, flowIn))
-
-    def flowOut(self) -> Output[TFloat32]:
-        return self._outputs(0)[0]
-
-
-class TensorListConcat(RawOp, Generic[U]):
-    """The elements of a list joined along their first axis, and their lengths."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListConcatV2", "TensorListConcat"
-    _INPUT_FIELDS = "inputHandle=input_handle elementShape=element_shape leadingDims=leading_dims elementDtype=element_dtype shapeType=shape_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListConcat"]):
-            inputHandle: Operand[typing.Any]
-            elementShape: Operand[typing.Any]
-            leadingDims: Operand[TInt64]
-            elementDtype: DataType
-            shapeType: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inputHandle: OperandLike[typing.Any],
-        elementShape: OperandLike[TNumber],
-        leadingDims: OperandLike[TInt64],
-        elementDtype: type[U] | int,
-    ) -> TensorListConcat[U]:
-        return cls._create(scope, (inputHandle, elementShape, leadingDims), {"element_dtype": elementDtype})
-
-    def tensor(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-    def lengths(self) -> Output[TInt64]:
-        return self._outputs(1)[0]
-
-
-class TensorListConcatLists(OperandOp[typing.Any]):
-    """Each list of `input_a` followed by the elements of its counterpart in `input_b`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListConcatLists", "TensorListConcatLists"
-    _INPUT_FIELDS = "inputA=input_a inputB=input_b elementDtype=element_dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListConcatLists"]):
-            inputA: Operand[typing.Any]
-            inputB: Operand[typing.Any]
-            elementDtype: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inputA: OperandLike[typing.Any],
-        inputB: OperandLike[typing.Any],
-        elementDtype: type[T] | int,
-    ) -> TensorListConcatLists:
-        return cls._create(scope, (inputA, inputB), {"element_dtype": elementDtype})
-
-    def output(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class TensorListElementShape(OperandOp[T]):
-    """The shape of a list's elements, with -1 for an unknown size or rank."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListElementShape", "TensorListElementShape"
-    _INPUT_FIELDS = "inputHandle=input_handle shapeType=shape_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListElementShape"]):
-            inputHandle: Operand[typing.Any]
-            shapeType: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, inputHandle: OperandLike[typing.Any], shapeType: type[T] | int
-    ) -> TensorListElementShape[T]:
-        return cls._create(scope, (inputHandle,), {"shape_type": shapeType})
-
-    def elementShape(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class TensorListFromTensor(OperandOp[typing.Any]):
-    """The list of a tensor's rows."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListFromTensor", "TensorListFromTensor"
-    _INPUT_FIELDS = "tensor elementShape=element_shape elementDtype=element_dtype shapeType=shape_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListFromTensor"]):
-            tensor: Operand[typing.Any]
-            elementShape: Operand[typing.Any]
-            elementDtype: DataType
-            shapeType: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, tensor: OperandLike[typing.Any], elementShape: OperandLike[TNumber]
-    ) -> TensorListFromTensor:
-        return cls._create(scope, (tensor, elementShape))
-
-    def outputHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class TensorListGather(OperandOp[T]):
-    """The elements of a list at `indices`, along a new first axis."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListGather", "TensorListGather"
-    _INPUT_FIELDS = "inputHandle=input_handle indices elementShape=element_shape elementDtype=element_dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListGather"]):
-            inputHandle: Operand[typing.Any]
-            indices: Operand[TInt32]
-            elementShape: Operand[TInt32]
-            elementDtype: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inputHandle: OperandLike[typing.Any],
-        indices: OperandLike[TInt32],
-        elementShape: OperandLike[TInt32],
-        elementDtype: type[T] | int,
-    ) -> TensorListGather[T]:
-        return cls._create(scope, (inputHandle, indices, elementShape), {"element_dtype": elementDtype})
-
-    def values(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class TensorListGetItem(OperandOp[U]):
-    """The element of a list at `index`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListGetItem", "TensorListGetItem"
-    _INPUT_FIELDS = (
-        "inputHandle=input_handle index elementShape=element_shape elementDtype=element_dtype Tshape"
+    from tfjava_py.op._generated.core_classes.q import QuantizedReshape
+    from tfjava_py.op._generated.core_classes.r import (
+        RandomIndexShuffle,
+        Range,
+        Rank,
+        ReadVariableOp,
+        Recv,
+        ReduceAll,
+        ReduceAny,
+        ReduceMax,
+        ReduceMin,
+        ReduceProd,
+        ReduceSum,
+        RefEnter,
+        RefExit,
+        RefIdentity,
+        RefMerge,
+        RefNextIteration,
+        RefSelect,
+        RefSwitch,
+        Relayout,
+        RelayoutLike,
+        RemoteCall,
+        Reshape,
+        ResourceCountUpTo,
+        ResourceGather,
+        ResourceGatherNd,
+        ResourceScatterAdd,
+        ResourceScatterDiv,
+        ResourceScatterMax,
+        ResourceScatterMin,
+        ResourceScatterMul,
+        ResourceScatterNdAdd,
+        ResourceScatterNdMax,
+        ResourceScatterNdMin,
+        ResourceScatterNdSub,
+        ResourceScatterNdUpdate,
+        ResourceScatterSub,
+        ResourceScatterUpdate,
+        ResourceStridedSliceAssign,
+        Reverse,
+        ReverseSequence,
+        Roll,
     )
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListGetItem"]):
-            inputHandle: Operand[typing.Any]
-            index: Operand[TInt32]
-            elementShape: Operand[typing.Any]
-            elementDtype: DataType
-            Tshape: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inputHandle: OperandLike[typing.Any],
-        index: OperandLike[TInt32],
-        elementShape: OperandLike[TNumber],
-        elementDtype: type[U] | int,
-    ) -> TensorListGetItem[U]:
-        return cls._create(scope, (inputHandle, index, elementShape), {"element_dtype": elementDtype})
-
-    def item(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-
-class TensorListLength(OperandOp[TInt32]):
-    """The number of elements in a list."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListLength", "TensorListLength"
-    _INPUT_FIELDS = "inputHandle=input_handle"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListLength"]):
-            inputHandle: Operand[typing.Any]
-
-    @classmethod
-    def create(cls, scope: Scope, inputHandle: OperandLike[typing.Any]) -> TensorListLength:
-        return cls._create(scope, (inputHandle,))
-
-    def length(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-
-class TensorListPopBack(RawOp, Generic[T]):
-    """A list without its last element, and that element."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListPopBack", "TensorListPopBack"
-    _INPUT_FIELDS = "inputHandle=input_handle elementShape=element_shape elementDtype=element_dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListPopBack"]):
-            inputHandle: Operand[typing.Any]
-            elementShape: Operand[TInt32]
-            elementDtype: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inputHandle: OperandLike[typing.Any],
-        elementShape: OperandLike[TInt32],
-        elementDtype: type[T] | int,
-    ) -> TensorListPopBack[T]:
-        return cls._create(scope, (inputHandle, elementShape), {"element_dtype": elementDtype})
-
-    def outputHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    def tensor(self) -> Output[T]:
-        return self._outputs(1)[0]
-
-
-class TensorListPushBack(OperandOp[typing.Any]):
-    """A list with one more element at its end."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListPushBack", "TensorListPushBack"
-    _INPUT_FIELDS = "inputHandle=input_handle tensor elementDtype=element_dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListPushBack"]):
-            inputHandle: Operand[typing.Any]
-            tensor: Operand[typing.Any]
-            elementDtype: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, inputHandle: OperandLike[typing.Any], tensor: OperandLike[typing.Any]
-    ) -> TensorListPushBack:
-        return cls._create(scope, (inputHandle, tensor))
-
-    def outputHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class TensorListPushBackBatch(OperandOp[typing.Any]):
-    """A vector of lists, each with its row of `tensor` at its end."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListPushBackBatch", "TensorListPushBackBatch"
-    _INPUT_FIELDS = "inputHandles=input_handles tensor elementDtype=element_dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListPushBackBatch"]):
-            inputHandles: Operand[typing.Any]
-            tensor: Operand[typing.Any]
-            elementDtype: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, inputHandles: OperandLike[typing.Any], tensor: OperandLike[typing.Any]
-    ) -> TensorListPushBackBatch:
-        return cls._create(scope, (inputHandles, tensor))
-
-    def outputHandles(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class TensorListReserve(OperandOp[typing.Any]):
-    """A list of `num_elements` unset elements, which read as zeros."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListReserve", "TensorListReserve"
-    _INPUT_FIELDS = (
-        "elementShape=element_shape numElements=num_elements elementDtype=element_dtype shapeType=shape_type"
+    from tfjava_py.op._generated.core_classes.s import (
+        ScatterAdd,
+        ScatterDiv,
+        ScatterMax,
+        ScatterMin,
+        ScatterMul,
+        ScatterNd,
+        ScatterNdAdd,
+        ScatterNdMax,
+        ScatterNdMin,
+        ScatterNdNonAliasingAdd,
+        ScatterNdSub,
+        ScatterNdUpdate,
+        ScatterSub,
+        ScatterUpdate,
+        Select,
+        Send,
+        SetDiff1d,
+        SetSize,
+        Shape,
+        ShapeN,
+        Size,
+        Skipgram,
+        Slice,
+        Snapshot,
+        SpaceToBatchNd,
+        Split,
+        SplitV,
+        Squeeze,
+        Stack,
+        StackClose,
+        StackCreate,
+        StackPop,
+        StackPush,
+        Stage,
+        StageClear,
+        StagePeek,
+        StageSize,
+        StatefulPartitionedCall,
+        StochasticCastToInt,
+        StopGradient,
+        StridedSlice,
+        StridedSliceAssign,
+        StridedSliceGrad,
+        Sum,
+        SwitchCond,
+        SyncDevice,
     )
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListReserve"]):
-            elementShape: Operand[typing.Any]
-            numElements: Operand[TInt32]
-            elementDtype: DataType
-            shapeType: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        elementShape: OperandLike[TNumber],
-        numElements: OperandLike[TInt32],
-        elementDtype: type[U] | int,
-    ) -> TensorListReserve:
-        return cls._create(scope, (elementShape, numElements), {"element_dtype": elementDtype})
-
-    def handle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class TensorListResize(OperandOp[typing.Any]):
-    """A list cut to `size` elements, or filled up to it with unset ones."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListResize", "TensorListResize"
-    _INPUT_FIELDS = "inputHandle=input_handle sizeOutput=size"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListResize"]):
-            inputHandle: Operand[typing.Any]
-            sizeOutput: Operand[TInt32]
-
-    @classmethod
-    def create(
-        cls, scope: Scope, inputHandle: OperandLike[typing.Any], sizeOutput: OperandLike[TInt32]
-    ) -> TensorListResize:
-        return cls._create(scope, (inputHandle, sizeOutput))
-
-    def outputHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class TensorListScatter(OperandOp[typing.Any]):
-    """A list with the rows of a tensor at `indices`, and unset elements elsewhere."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListScatterV2", "TensorListScatter"
-    _INPUT_FIELDS = "tensor indices elementShape=element_shape numElements=num_elements elementDtype=element_dtype shapeType=shape_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListScatter"]):
-            tensor: Operand[typing.Any]
-            indices: Operand[TInt32]
-            elementShape: Operand[typing.Any]
-            numElements: Operand[TInt32]
-            elementDtype: DataType
-            shapeType: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tensor: OperandLike[typing.Any],
-        indices: OperandLike[TInt32],
-        elementShape: OperandLike[TNumber],
-        numElements: OperandLike[TInt32],
-    ) -> TensorListScatter:
-        return cls._create(scope, (tensor, indices, elementShape, numElements))
-
-    def outputHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class TensorListScatterIntoExistingList(OperandOp[typing.Any]):
-    """A list with its elements at `indices` replaced by the rows of a tensor; it grows as needed."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListScatterIntoExistingList", "TensorListScatterIntoExistingList"
-    _INPUT_FIELDS = "inputHandle=input_handle tensor indices elementDtype=element_dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListScatterIntoExistingList"]):
-            inputHandle: Operand[typing.Any]
-            tensor: Operand[typing.Any]
-            indices: Operand[TInt32]
-            elementDtype: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inputHandle: OperandLike[typing.Any],
-        tensor: OperandLike[typing.Any],
-        indices: OperandLike[TInt32],
-    ) -> TensorListScatterIntoExistingList:
-        return cls._create(scope, (inputHandle, tensor, indices))
-
-    def outputHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class TensorListSetItem(OperandOp[typing.Any]):
-    """A list with the element at `index` replaced."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListSetItem", "TensorListSetItem"
-    _INPUT_FIELDS = "inputHandle=input_handle index item elementDtype=element_dtype resizeIfIndexOutOfBounds=resize_if_index_out_of_bounds"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def resizeIfIndexOutOfBounds(self, resizeIfIndexOutOfBounds: bool) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["TensorListSetItem"]):
-            inputHandle: Operand[typing.Any]
-            index: Operand[TInt32]
-            item: Operand[typing.Any]
-            elementDtype: DataType
-            resizeIfIndexOutOfBounds: bool
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inputHandle: OperandLike[typing.Any],
-        index: OperandLike[TInt32],
-        item: OperandLike[typing.Any],
-        *options: TensorListSetItem.Options,
-        resizeIfIndexOutOfBounds: bool | None = None,
-    ) -> TensorListSetItem:
-        return cls._create(
-            scope,
-            (inputHandle, index, item),
-            {"resize_if_index_out_of_bounds": resizeIfIndexOutOfBounds},
-            options,
-        )
-
-    def outputHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    resizeIfIndexOutOfBounds: Option[TensorListSetItem.Options] = Option("resize_if_index_out_of_bounds")
-
-
-class TensorListSplit(OperandOp[typing.Any]):
-    """The list of a tensor's pieces along its first axis, of the given lengths."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListSplit", "TensorListSplit"
-    _INPUT_FIELDS = (
-        "tensor elementShape=element_shape lengths elementDtype=element_dtype shapeType=shape_type"
+    from tfjava_py.op._generated.core_classes.t import (
+        TemporaryVariable,
+        TensorArray,
+        TensorArrayClose,
+        TensorArrayConcat,
+        TensorArrayGather,
+        TensorArrayGrad,
+        TensorArrayGradWithShape,
+        TensorArrayPack,
+        TensorArrayRead,
+        TensorArrayScatter,
+        TensorArraySize,
+        TensorArraySplit,
+        TensorArrayUnpack,
+        TensorArrayWrite,
+        TensorListConcat,
+        TensorListConcatLists,
+        TensorListElementShape,
+        TensorListFromTensor,
+        TensorListGather,
+        TensorListGetItem,
+        TensorListLength,
+        TensorListPopBack,
+        TensorListPushBack,
+        TensorListPushBackBatch,
+        TensorListReserve,
+        TensorListResize,
+        TensorListScatter,
+        TensorListScatterIntoExistingList,
+        TensorListSetItem,
+        TensorListSplit,
+        TensorListStack,
+        TensorMapErase,
+        TensorMapHasKey,
+        TensorMapInsert,
+        TensorMapLookup,
+        TensorMapSize,
+        TensorMapStackKeys,
+        TensorScatterNdAdd,
+        TensorScatterNdMax,
+        TensorScatterNdMin,
+        TensorScatterNdSub,
+        TensorScatterNdUpdate,
+        TensorStridedSliceUpdate,
+        Tile,
+        Timestamp,
+        TopKUnique,
+        TopKWithUnique,
     )
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorListSplit"]):
-            tensor: Operand[typing.Any]
-            elementShape: Operand[typing.Any]
-            lengths: Operand[TInt64]
-            elementDtype: DataType
-            shapeType: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tensor: OperandLike[typing.Any],
-        elementShape: OperandLike[TNumber],
-        lengths: OperandLike[TInt64],
-    ) -> TensorListSplit:
-        return cls._create(scope, (tensor, elementShape, lengths))
-
-    def outputHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class TensorListStack(OperandOp[T]):
-    """The elements of a list along a new first axis."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorListStack", "TensorListStack"
-    _INPUT_FIELDS = "inputHandle=input_handle elementShape=element_shape elementDtype=element_dtype numElements=num_elements"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def numElements(self, numElements: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["TensorListStack"]):
-            inputHandle: Operand[typing.Any]
-            elementShape: Operand[TInt32]
-            elementDtype: DataType
-            numElements: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inputHandle: OperandLike[typing.Any],
-        elementShape: OperandLike[TInt32],
-        elementDtype: type[T] | int,
-        *options: TensorListStack.Options,
-        numElements: int | None = None,
-    ) -> TensorListStack[T]:
-        return cls._create(
-            scope,
-            (inputHandle, elementShape),
-            {"element_dtype": elementDtype, "num_elements": numElements},
-            options,
-        )
-
-    def tensor(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    numElements: Option[TensorListStack.Options] = Option("num_elements")
-
-
-class TensorMapErase(OperandOp[typing.Any]):
-    """A map without `key`, which it must have."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorMapErase", "TensorMapErase"
-    _INPUT_FIELDS = "inputHandle=input_handle key keyDtype=key_dtype valueDtype=value_dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorMapErase"]):
-            inputHandle: Operand[typing.Any]
-            key: Operand[typing.Any]
-            keyDtype: DataType
-            valueDtype: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inputHandle: OperandLike[typing.Any],
-        key: OperandLike[typing.Any],
-        valueDtype: type[U] | int,
-    ) -> TensorMapErase:
-        return cls._create(scope, (inputHandle, key), {"value_dtype": valueDtype})
-
-    def outputHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class TensorMapHasKey(OperandOp[TBool]):
-    """Whether a map has this key."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorMapHasKey", "TensorMapHasKey"
-    _INPUT_FIELDS = "inputHandle=input_handle key keyDtype=key_dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorMapHasKey"]):
-            inputHandle: Operand[typing.Any]
-            key: Operand[typing.Any]
-            keyDtype: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, inputHandle: OperandLike[typing.Any], key: OperandLike[typing.Any]
-    ) -> TensorMapHasKey:
-        return cls._create(scope, (inputHandle, key))
-
-    def hasKey(self) -> Output[TBool]:
-        return self._outputs(0)[0]
-
-
-class TensorMapInsert(OperandOp[typing.Any]):
-    """A map in which `key` has this value."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorMapInsert", "TensorMapInsert"
-    _INPUT_FIELDS = "inputHandle=input_handle key value keyDtype=key_dtype valueDtype=value_dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorMapInsert"]):
-            inputHandle: Operand[typing.Any]
-            key: Operand[typing.Any]
-            value: Operand[typing.Any]
-            keyDtype: DataType
-            valueDtype: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inputHandle: OperandLike[typing.Any],
-        key: OperandLike[typing.Any],
-        value: OperandLike[typing.Any],
-    ) -> TensorMapInsert:
-        return cls._create(scope, (inputHandle, key, value))
-
-    def outputHandle(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-
-class TensorMapLookup(OperandOp[U]):
-    """The value of a key that a map has."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorMapLookup", "TensorMapLookup"
-    _INPUT_FIELDS = "inputHandle=input_handle key keyDtype=key_dtype valueDtype=value_dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorMapLookup"]):
-            inputHandle: Operand[typing.Any]
-            key: Operand[typing.Any]
-            keyDtype: DataType
-            valueDtype: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        inputHandle: OperandLike[typing.Any],
-        key: OperandLike[typing.Any],
-        valueDtype: type[U] | int,
-    ) -> TensorMapLookup[U]:
-        return cls._create(scope, (inputHandle, key), {"value_dtype": valueDtype})
-
-    def value(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-
-class TensorMapSize(OperandOp[TInt32]):
-    """The number of entries in a map."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorMapSize", "TensorMapSize"
-    _INPUT_FIELDS = "inputHandle=input_handle"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorMapSize"]):
-            inputHandle: Operand[typing.Any]
-
-    @classmethod
-    def create(cls, scope: Scope, inputHandle: OperandLike[typing.Any]) -> TensorMapSize:
-        return cls._create(scope, (inputHandle,))
-
-    def output(self) -> Output[TInt32]:
-        return self._outputs(0)[0]
-
-
-class TensorMapStackKeys(OperandOp[T]):
-    """The keys of a map along a new first axis."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorMapStackKeys", "TensorMapStackKeys"
-    _INPUT_FIELDS = "inputHandle=input_handle keyDtype=key_dtype"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TensorMapStackKeys"]):
-            inputHandle: Operand[typing.Any]
-            keyDtype: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, inputHandle: OperandLike[typing.Any], keyDtype: type[T] | int
-    ) -> TensorMapStackKeys[T]:
-        return cls._create(scope, (inputHandle,), {"key_dtype": keyDtype})
-
-    def keys(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class TensorScatterNdAdd(OperandOp[T]):
-    """A copy of a tensor whose slices at the coordinates in `indices` are increased by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorScatterAdd", "TensorScatterNdAdd"
-    _INPUT_FIELDS = "tensor indices updates T Tindices badIndicesPolicy=bad_indices_policy"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["TensorScatterNdAdd"]):
-            tensor: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tensor: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: TensorScatterNdAdd.Options,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> TensorScatterNdAdd[T]:
-        return cls._create(
-            scope, (tensor, indices, updates), {"bad_indices_policy": badIndicesPolicy}, options
-        )
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    badIndicesPolicy: Option[TensorScatterNdAdd.Options] = Option("bad_indices_policy")
-
-
-class TensorScatterNdMax(OperandOp[T]):
-    """A copy of a tensor whose slices at the coordinates in `indices` are raised to at least `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorScatterMax", "TensorScatterNdMax"
-    _INPUT_FIELDS = "tensor indices updates T Tindices badIndicesPolicy=bad_indices_policy"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["TensorScatterNdMax"]):
-            tensor: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tensor: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: TensorScatterNdMax.Options,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> TensorScatterNdMax[T]:
-        return cls._create(
-            scope, (tensor, indices, updates), {"bad_indices_policy": badIndicesPolicy}, options
-        )
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    badIndicesPolicy: Option[TensorScatterNdMax.Options] = Option("bad_indices_policy")
-
-
-class TensorScatterNdMin(OperandOp[T]):
-    """A copy of a tensor whose slices at the coordinates in `indices` are lowered to at most `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorScatterMin", "TensorScatterNdMin"
-    _INPUT_FIELDS = "tensor indices updates T Tindices badIndicesPolicy=bad_indices_policy"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["TensorScatterNdMin"]):
-            tensor: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tensor: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: TensorScatterNdMin.Options,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> TensorScatterNdMin[T]:
-        return cls._create(
-            scope, (tensor, indices, updates), {"bad_indices_policy": badIndicesPolicy}, options
-        )
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    badIndicesPolicy: Option[TensorScatterNdMin.Options] = Option("bad_indices_policy")
-
-
-class TensorScatterNdSub(OperandOp[T]):
-    """A copy of a tensor whose slices at the coordinates in `indices` are decreased by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorScatterSub", "TensorScatterNdSub"
-    _INPUT_FIELDS = "tensor indices updates T Tindices badIndicesPolicy=bad_indices_policy"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["TensorScatterNdSub"]):
-            tensor: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tensor: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: TensorScatterNdSub.Options,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> TensorScatterNdSub[T]:
-        return cls._create(
-            scope, (tensor, indices, updates), {"bad_indices_policy": badIndicesPolicy}, options
-        )
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    badIndicesPolicy: Option[TensorScatterNdSub.Options] = Option("bad_indices_policy")
-
-
-class TensorScatterNdUpdate(OperandOp[T]):
-    """A copy of a tensor whose slices at the coordinates in `indices` are replaced by `updates`."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorScatterUpdate", "TensorScatterNdUpdate"
-    _INPUT_FIELDS = "tensor indices updates T Tindices badIndicesPolicy=bad_indices_policy"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def badIndicesPolicy(self, badIndicesPolicy: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["TensorScatterNdUpdate"]):
-            tensor: Operand[typing.Any]
-            indices: Operand[typing.Any]
-            updates: Operand[typing.Any]
-            T: DataType
-            Tindices: DataType
-            badIndicesPolicy: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        tensor: OperandLike[T],
-        indices: OperandLike[TNumber],
-        updates: OperandLike[T],
-        *options: TensorScatterNdUpdate.Options,
-        badIndicesPolicy: str | bytes | None = None,
-    ) -> TensorScatterNdUpdate[T]:
-        return cls._create(
-            scope, (tensor, indices, updates), {"bad_indices_policy": badIndicesPolicy}, options
-        )
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    badIndicesPolicy: Option[TensorScatterNdUpdate.Options] = Option("bad_indices_policy")
-
-
-class TensorStridedSliceUpdate(OperandOp[T]):
-    """A copy of a tensor in which a strided slice is replaced by a value, which is broadcast."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TensorStridedSliceUpdate", "TensorStridedSliceUpdate"
-    _INPUT_FIELDS = "input begin end strides value T Index beginMask=begin_mask endMask=end_mask ellipsisMask=ellipsis_mask newAxisMask=new_axis_mask shrinkAxisMask=shrink_axis_mask"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def beginMask(self, beginMask: int) -> typing.Self: ...
-            def endMask(self, endMask: int) -> typing.Self: ...
-            def ellipsisMask(self, ellipsisMask: int) -> typing.Self: ...
-            def newAxisMask(self, newAxisMask: int) -> typing.Self: ...
-            def shrinkAxisMask(self, shrinkAxisMask: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["TensorStridedSliceUpdate"]):
-            input: Operand[typing.Any]
-            begin: Operand[typing.Any]
-            end: Operand[typing.Any]
-            strides: Operand[typing.Any]
-            value: Operand[typing.Any]
-            T: DataType
-            Index: DataType
-            beginMask: int
-            endMask: int
-            ellipsisMask: int
-            newAxisMask: int
-            shrinkAxisMask: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        input: OperandLike[T],
-        begin: OperandLike[U],
-        end: OperandLike[U],
-        strides: OperandLike[U],
-        value: OperandLike[T],
-        *options: TensorStridedSliceUpdate.Options,
-        beginMask: int | None = None,
-        endMask: int | None = None,
-        ellipsisMask: int | None = None,
-        newAxisMask: int | None = None,
-        shrinkAxisMask: int | None = None,
-    ) -> TensorStridedSliceUpdate[T]:
-        return cls._create(
-            scope,
-            (input, begin, end, strides, value),
-            {
-                "begin_mask": beginMask,
-                "end_mask": endMask,
-                "ellipsis_mask": ellipsisMask,
-                "new_axis_mask": newAxisMask,
-                "shrink_axis_mask": shrinkAxisMask,
-            },
-            options,
-        )
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    beginMask: Option[TensorStridedSliceUpdate.Options] = Option("begin_mask")
-    endMask: Option[TensorStridedSliceUpdate.Options] = Option("end_mask")
-    ellipsisMask: Option[TensorStridedSliceUpdate.Options] = Option("ellipsis_mask")
-    newAxisMask: Option[TensorStridedSliceUpdate.Options] = Option("new_axis_mask")
-    shrinkAxisMask: Option[TensorStridedSliceUpdate.Options] = Option("shrink_axis_mask")
-
-
-class Tile(OperandOp[T]):
-    """Repeat a tensor along each axis a given number of times."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Tile", "Tile"
-    _INPUT_FIELDS = "input multiples T Tmultiples"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Tile"]):
-            input: Operand[typing.Any]
-            multiples: Operand[typing.Any]
-            T: DataType
-            Tmultiples: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[T], multiples: OperandLike[TNumber]) -> Tile[T]:
-        return cls._create(scope, (input, multiples))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class Timestamp(OperandOp[TFloat64]):
-    """The seconds since the Unix epoch."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Timestamp", "Timestamp"
-    _INPUT_FIELDS = ""
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Timestamp"]):
-            pass
-
-    @classmethod
-    def create(cls, scope: Scope) -> Timestamp:
-        return cls._create(scope, ())
-
-    def ts(self) -> Output[TFloat64]:
-        return self._outputs(0)[0]
-
-
-class TopKUnique(RawOp):
-    """The `k` largest distinct values in each row and the last index of each, padded with -inf and -1."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TopKUnique", "TopKUnique"
-    _INPUT_FIELDS = "input k"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TopKUnique"]):
-            input: Operand[TFloat32]
-            k: int
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[TFloat32], k: int) -> TopKUnique:
-        return cls._create(scope, (input,), {"k": k})
-
-    def topk(self) -> Output[TFloat32]:
-        return self._outputs(0)[0]
-
-    def topkIndices(self) -> Output[TInt32]:
-        return self._outputs(1)[0]
-
-
-class TopKWithUnique(RawOp):
-    """The `k` largest elements of each row once `MakeUnique` has made them distinct, and their indices."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "TopKWithUnique", "TopKWithUnique"
-    _INPUT_FIELDS = "input k"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["TopKWithUnique"]):
-            input: Operand[TFloat32]
-            k: int
-
-    @classmethod
-    def create(cls, scope: Scope, input: OperandLike[TFloat32], k: int) -> TopKWithUnique:
-        return cls._create(scope, (input,), {"k": k})
-
-    def topk(self) -> Output[TFloat32]:
-        return self._outputs(0)[0]
-
-    def topkIndices(self) -> Output[TInt32]:
-        return self._outputs(1)[0]
-
-
-class Unbatch(OperandOp[T]):
-    """This run's rows of a batch, from whichever run has the batch."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Unbatch", "Unbatch"
-    _INPUT_FIELDS = "batchedTensor=batched_tensor batchIndex=batch_index id timeoutMicros=timeout_micros container sharedName=shared_name T"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Unbatch"]):
-            batchedTensor: Operand[typing.Any]
-            batchIndex: Operand[TInt64]
-            id: Operand[TInt64]
-            timeoutMicros: int
-            container: str
-            sharedName: str
-            T: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        batchedTensor: OperandLike[T],
-        batchIndex: OperandLike[TInt64],
-        id: OperandLike[TInt64],
-        timeoutMicros: int,
-        *options: Unbatch.Options,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> Unbatch[T]:
-        return cls._create(
-            scope,
-            (batchedTensor, batchIndex, id),
-            {"timeout_micros": timeoutMicros, "container": container, "shared_name": sharedName},
-            options,
-        )
-
-    def unbatchedTensor(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    container: Option[Unbatch.Options] = Option("container")
-    sharedName: Option[Unbatch.Options] = Option("shared_name")
-
-
-class UnbatchGrad(OperandOp[T]):
-    """Join the gradients of a batch's runs, for the run that had the batch; the others get no rows."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "UnbatchGrad", "UnbatchGrad"
-    _INPUT_FIELDS = (
-        "originalInput=original_input batchIndex=batch_index grad id container sharedName=shared_name T"
+    from tfjava_py.op._generated.core_classes.u import (
+        Unbatch,
+        UnbatchGrad,
+        UniformQuantizedClipByValue,
+        Unique,
+        UniqueWithCounts,
+        UnravelIndex,
+        Unstack,
+        Unstage,
+        UpperBound,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["UnbatchGrad"]):
-            originalInput: Operand[typing.Any]
-            batchIndex: Operand[TInt64]
-            grad: Operand[typing.Any]
-            id: Operand[TInt64]
-            container: str
-            sharedName: str
-            T: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        originalInput: OperandLike[T],
-        batchIndex: OperandLike[TInt64],
-        grad: OperandLike[T],
-        id: OperandLike[TInt64],
-        *options: UnbatchGrad.Options,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> UnbatchGrad[T]:
-        return cls._create(
-            scope,
-            (originalInput, batchIndex, grad, id),
-            {"container": container, "shared_name": sharedName},
-            options,
-        )
-
-    def batchedGrad(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    container: Option[UnbatchGrad.Options] = Option("container")
-    sharedName: Option[UnbatchGrad.Options] = Option("shared_name")
-
-
-class UniformQuantizedClipByValue(OperandOp[T]):
-    """Clip a uniformly quantized tensor to lie between two levels."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "UniformQuantizedClipByValue", "UniformQuantizedClipByValue"
-    _INPUT_FIELDS = "operand min max scales zeroPoints=zero_points T quantizationAxis=quantization_axis quantizationMinVal=quantization_min_val quantizationMaxVal=quantization_max_val"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def quantizationAxis(self, quantizationAxis: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["UniformQuantizedClipByValue"]):
-            operand: Operand[typing.Any]
-            min: Operand[typing.Any]
-            max: Operand[typing.Any]
-            scales: Operand[TFloat32]
-            zeroPoints: Operand[TInt32]
-            T: DataType
-            quantizationAxis: int
-            quantizationMinVal: int
-            quantizationMaxVal: int
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        operand: OperandLike[T],
-        min: OperandLike[T],
-        max: OperandLike[T],
-        scales: OperandLike[TFloat32],
-        zeroPoints: OperandLike[TInt32],
-        quantizationMinVal: int,
-        quantizationMaxVal: int,
-        *options: UniformQuantizedClipByValue.Options,
-        quantizationAxis: int | None = None,
-    ) -> UniformQuantizedClipByValue[T]:
-        return cls._create(
-            scope,
-            (operand, min, max, scales, zeroPoints),
-            {
-                "quantization_min_val": quantizationMinVal,
-                "quantization_max_val": quantizationMaxVal,
-                "quantization_axis": quantizationAxis,
-            },
-            options,
-        )
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    quantizationAxis: Option[UniformQuantizedClipByValue.Options] = Option("quantization_axis")
-
-
-class Unique(RawOp, Generic[T, V]):
-    """The distinct elements, or slices along an axis, and for each of the input's its position among them."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "UniqueV2", "Unique"
-    _INPUT_FIELDS = "x axis T Taxis outIdx=out_idx"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Unique"]):
-            x: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            T: DataType
-            Taxis: DataType
-            outIdx: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, x: OperandLike[T], axis: OperandLike[TNumber], outIdx: type[V] | int | None = None
-    ) -> Unique[T, V]:
-        return cls._create(scope, (x, axis), {"out_idx": outIdx})
-
-    def y(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    def idx(self) -> Output[V]:
-        return self._outputs(1)[0]
-
-
-class UniqueWithCounts(RawOp, Generic[T, V]):
-    """The distinct elements or slices, the position of each of the input's among them, and their counts."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "UniqueWithCountsV2", "UniqueWithCounts"
-    _INPUT_FIELDS = "x axis T Taxis outIdx=out_idx"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["UniqueWithCounts"]):
-            x: Operand[typing.Any]
-            axis: Operand[typing.Any]
-            T: DataType
-            Taxis: DataType
-            outIdx: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, x: OperandLike[T], axis: OperandLike[TNumber], outIdx: type[V] | int | None = None
-    ) -> UniqueWithCounts[T, V]:
-        return cls._create(scope, (x, axis), {"out_idx": outIdx})
-
-    def y(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    def idx(self) -> Output[V]:
-        return self._outputs(1)[0]
-
-    def count(self) -> Output[V]:
-        return self._outputs(2)[0]
-
-
-class UnravelIndex(OperandOp[T]):
-    """Turn indices into a flattened array into coordinates, with a row for each dimension."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "UnravelIndex", "UnravelIndex"
-    _INPUT_FIELDS = "indices dims Tidx"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["UnravelIndex"]):
-            indices: Operand[typing.Any]
-            dims: Operand[typing.Any]
-            Tidx: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, indices: OperandLike[T], dims: OperandLike[T]) -> UnravelIndex[T]:
-        return cls._create(scope, (indices, dims))
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class Unstack(ListOp[T]):
-    """Take a tensor apart along an axis, which the pieces lack."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Unpack", "Unstack"
-    _INPUT_FIELDS = "value T axis"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def axis(self, axis: int) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Unstack"]):
-            value: Operand[typing.Any]
-            T: DataType
-            axis: int
-
-    @classmethod
-    def create(
-        cls, scope: Scope, value: OperandLike[T], num: int, *options: Unstack.Options, axis: int | None = None
-    ) -> Unstack[T]:
-        return cls._create(scope, (value,), {"num": num, "axis": axis}, options)
-
-    def output(self) -> list[Output[T]]:
-        return self._outputs(0)
-
-    axis: Option[Unstack.Options] = Option("axis")
-
-
-class Unstage(ListOp[typing.Any]):
-    """Remove the oldest tuple from a staging area, waiting until there is one."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Unstage", "Unstage"
-    _INPUT_FIELDS = "capacity memoryLimit=memory_limit dtypes container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def capacity(self, capacity: int) -> typing.Self: ...
-            def memoryLimit(self, memoryLimit: int) -> typing.Self: ...
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Unstage"]):
-            capacity: int
-            memoryLimit: int
-            dtypes: list[DataType]
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        dtypes: abc.Iterable[type[TType] | int],
-        *options: Unstage.Options,
-        capacity: int | None = None,
-        memoryLimit: int | None = None,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> Unstage:
-        return cls._create(
-            scope,
-            (),
-            {
-                "dtypes": dtypes,
-                "capacity": capacity,
-                "memory_limit": memoryLimit,
-                "container": container,
-                "shared_name": sharedName,
-            },
-            options,
-        )
-
-    def values(self) -> list[Output[typing.Any]]:
-        return self._outputs(0)
-
-    capacity: Option[Unstage.Options] = Option("capacity")
-    memoryLimit: Option[Unstage.Options] = Option("memory_limit")
-    container: Option[Unstage.Options] = Option("container")
-    sharedName: Option[Unstage.Options] = Option("shared_name")
-
-
-class UpperBound(OperandOp[U]):
-    """For each value, the last place in its sorted row where it could be inserted."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "UpperBound", "UpperBound"
-    _INPUT_FIELDS = "sortedInputs=sorted_inputs values T outType=out_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["UpperBound"]):
-            sortedInputs: Operand[typing.Any]
-            values: Operand[typing.Any]
-            T: DataType
-            outType: DataType
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        sortedInputs: OperandLike[T],
-        values: OperandLike[T],
-        outType: type[U] | int | None = None,
-    ) -> UpperBound[U]:
-        return cls._create(scope, (sortedInputs, values), {"out_type": outType})
-
-    def output(self) -> Output[U]:
-        return self._outputs(0)[0]
-
-
-class VarHandleOp(OperandOp[typing.Any]):
-    """The handle of a resource variable."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "VarHandleOp", "VarHandleOp"
-    _INPUT_FIELDS = (
-        "container sharedName=shared_name debugName=debug_name dtype shape allowedDevices=allowed_devices"
+    from tfjava_py.op._generated.core_classes.v import (
+        VarHandleOp,
+        Variable,
+        VariableShape,
+        VarIsInitializedOp,
     )
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-            def debugName(self, debugName: str | bytes) -> typing.Self: ...
-            def allowedDevices(
-                self, *allowedDevices: str | bytes | abc.Iterable[str | bytes]
-            ) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["VarHandleOp"]):
-            container: str
-            sharedName: str
-            debugName: str
-            dtype: DataType
-            shape: ndarray.Shape
-            allowedDevices: list[str]
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        dtype: type[T] | int,
-        shape: ndarray.Shape,
-        *options: VarHandleOp.Options,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-        debugName: str | bytes | None = None,
-        allowedDevices: abc.Iterable[str | bytes] | None = None,
-    ) -> VarHandleOp:
-        return cls._create(
-            scope,
-            (),
-            {
-                "dtype": dtype,
-                "shape": shape,
-                "container": container,
-                "shared_name": sharedName,
-                "debug_name": debugName,
-                "allowed_devices": allowedDevices,
-            },
-            options,
-        )
-
-    def resource(self) -> Output[typing.Any]:
-        return self._outputs(0)[0]
-
-    container: Option[VarHandleOp.Options] = Option("container")
-    sharedName: Option[VarHandleOp.Options] = Option("shared_name")
-    debugName: Option[VarHandleOp.Options] = Option("debug_name")
-    allowedDevices: Option[VarHandleOp.Options] = Option("allowed_devices")
-
-
-class VarIsInitializedOp(OperandOp[TBool]):
-    """Whether a variable has a value."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "VarIsInitializedOp", "VarIsInitializedOp"
-    _INPUT_FIELDS = "resource"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["VarIsInitializedOp"]):
-            resource: Operand[typing.Any]
-
-    @classmethod
-    def create(cls, scope: Scope, resource: OperandLike[typing.Any]) -> VarIsInitializedOp:
-        return cls._create(scope, (resource,))
-
-    def isInitialized(self) -> Output[TBool]:
-        return self._outputs(0)[0]
-
-
-class Variable(OperandOp[T]):
-    """A tensor that keeps its value from run to run."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "VariableV2", "Variable"
-    _INPUT_FIELDS = "shape dtype container sharedName=shared_name"
-    if TYPE_CHECKING:
-
-        class Options(OpOptions):
-            def container(self, container: str | bytes) -> typing.Self: ...
-            def sharedName(self, sharedName: str | bytes) -> typing.Self: ...
-
-        class Inputs(RawOpInputs["Variable"]):
-            shape: ndarray.Shape
-            dtype: DataType
-            container: str
-            sharedName: str
-
-    @classmethod
-    def create(
-        cls,
-        scope: Scope,
-        shape: ndarray.Shape,
-        dtype: type[T] | int,
-        *options: Variable.Options,
-        container: str | bytes | None = None,
-        sharedName: str | bytes | None = None,
-    ) -> Variable[T]:
-        return cls._create(
-            scope,
-            (),
-            {"shape": shape, "dtype": dtype, "container": container, "shared_name": sharedName},
-            options,
-        )
-
-    def ref(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-    container: Option[Variable.Options] = Option("container")
-    sharedName: Option[Variable.Options] = Option("shared_name")
-
-
-class VariableShape(OperandOp[T]):
-    """The shape of a resource variable's value."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "VariableShape", "VariableShape"
-    _INPUT_FIELDS = "input outType=out_type"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["VariableShape"]):
-            input: Operand[typing.Any]
-            outType: DataType
-
-    @classmethod
-    def create(
-        cls, scope: Scope, input: OperandLike[typing.Any], outType: type[T] | int | None = None
-    ) -> VariableShape[T]:
-        return cls._create(scope, (input,), {"out_type": outType})
-
-    def output(self) -> Output[T]:
-        return self._outputs(0)[0]
-
-
-class Where(OperandOp[TInt64]):
-    """The coordinates of the elements that are true or not zero, one in each row."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "Where", "Where"
-    _INPUT_FIELDS = "condition=input T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["Where"]):
-            condition: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, condition: OperandLike[typing.Any]) -> Where:
-        return cls._create(scope, (condition,))
-
-    def index(self) -> Output[TInt64]:
-        return self._outputs(0)[0]
-
-
-class ZerosLike(OperandOp[T]):
-    """Zeros with the shape and type of a tensor."""
-
-    __slots__ = ()
-    OP_NAME, _NODE_NAME = "ZerosLike", "ZerosLike"
-    _INPUT_FIELDS = "x T"
-    if TYPE_CHECKING:
-
-        class Inputs(RawOpInputs["ZerosLike"]):
-            x: Operand[typing.Any]
-            T: DataType
-
-    @classmethod
-    def create(cls, scope: Scope, x: OperandLike[T]) -> ZerosLike[T]:
-        return cls._create(scope, (x,))
-
-    def y(self) -> Output[T]:
-        return self._outputs(0)[0]
+    from tfjava_py.op._generated.core_classes.w import StatefulWhile, StatelessWhile, Where, While
+    from tfjava_py.op._generated.core_classes.z import ZerosLike
+else:
+    __getattr__ = lazy_attributes(
+        __name__,
+        {
+            "Case": "tfjava_py.op._generated.core_classes.c",
+            "If": "tfjava_py.op._generated.core_classes.i",
+            "While": "tfjava_py.op._generated.core_classes.w",
+            "Abort": "tfjava_py.op._generated.core_classes.a",
+            "All": "tfjava_py.op._generated.core_classes.a",
+            "AnonymousHashTable": "tfjava_py.op._generated.core_classes.a",
+            "AnonymousMutableDenseHashTable": "tfjava_py.op._generated.core_classes.a",
+            "AnonymousMutableHashTable": "tfjava_py.op._generated.core_classes.a",
+            "AnonymousMutableHashTableOfTensors": "tfjava_py.op._generated.core_classes.a",
+            "Any": "tfjava_py.op._generated.core_classes.a",
+            "ApproxTopK": "tfjava_py.op._generated.core_classes.a",
+            "AssertThat": "tfjava_py.op._generated.core_classes.a",
+            "Assign": "tfjava_py.op._generated.core_classes.a",
+            "AssignAdd": "tfjava_py.op._generated.core_classes.a",
+            "AssignAddVariableOp": "tfjava_py.op._generated.core_classes.a",
+            "AssignSub": "tfjava_py.op._generated.core_classes.a",
+            "AssignSubVariableOp": "tfjava_py.op._generated.core_classes.a",
+            "AssignVariableOp": "tfjava_py.op._generated.core_classes.a",
+            "Barrier": "tfjava_py.op._generated.core_classes.b",
+            "BarrierClose": "tfjava_py.op._generated.core_classes.b",
+            "BarrierIncompleteSize": "tfjava_py.op._generated.core_classes.b",
+            "BarrierInsertMany": "tfjava_py.op._generated.core_classes.b",
+            "BarrierReadySize": "tfjava_py.op._generated.core_classes.b",
+            "BarrierTakeMany": "tfjava_py.op._generated.core_classes.b",
+            "Batch": "tfjava_py.op._generated.core_classes.b",
+            "BatchFunction": "tfjava_py.op._generated.core_classes.b",
+            "BatchToSpace": "tfjava_py.op._generated.core_classes.b",
+            "BatchToSpaceNd": "tfjava_py.op._generated.core_classes.b",
+            "Bitcast": "tfjava_py.op._generated.core_classes.b",
+            "BroadcastDynamicShape": "tfjava_py.op._generated.core_classes.b",
+            "BroadcastGradientArgs": "tfjava_py.op._generated.core_classes.b",
+            "BroadcastTo": "tfjava_py.op._generated.core_classes.b",
+            "Bucketize": "tfjava_py.op._generated.core_classes.b",
+            "CheckPinned": "tfjava_py.op._generated.core_classes.c",
+            "ClipByValue": "tfjava_py.op._generated.core_classes.c",
+            "CompositeTensorVariantFromComponents": "tfjava_py.op._generated.core_classes.c",
+            "CompositeTensorVariantToComponents": "tfjava_py.op._generated.core_classes.c",
+            "Concat": "tfjava_py.op._generated.core_classes.c",
+            "ConcatOffset": "tfjava_py.op._generated.core_classes.c",
+            "ConsumeMutexLock": "tfjava_py.op._generated.core_classes.c",
+            "ControlTrigger": "tfjava_py.op._generated.core_classes.c",
+            "Copy": "tfjava_py.op._generated.core_classes.c",
+            "CopyHost": "tfjava_py.op._generated.core_classes.c",
+            "CopyToMesh": "tfjava_py.op._generated.core_classes.c",
+            "CopyToMeshGrad": "tfjava_py.op._generated.core_classes.c",
+            "CountUpTo": "tfjava_py.op._generated.core_classes.c",
+            "DecodeProto": "tfjava_py.op._generated.core_classes.d",
+            "DeepCopy": "tfjava_py.op._generated.core_classes.d",
+            "DeleteSessionTensor": "tfjava_py.op._generated.core_classes.d",
+            "DestroyResourceOp": "tfjava_py.op._generated.core_classes.d",
+            "DestroyTemporaryVariable": "tfjava_py.op._generated.core_classes.d",
+            "DeviceIndex": "tfjava_py.op._generated.core_classes.d",
+            "DummyMemoryCache": "tfjava_py.op._generated.core_classes.d",
+            "DynamicPartition": "tfjava_py.op._generated.core_classes.d",
+            "DynamicStitch": "tfjava_py.op._generated.core_classes.d",
+            "EditDistance": "tfjava_py.op._generated.core_classes.e",
+            "Empty": "tfjava_py.op._generated.core_classes.e",
+            "EmptyTensorList": "tfjava_py.op._generated.core_classes.e",
+            "EmptyTensorMap": "tfjava_py.op._generated.core_classes.e",
+            "EncodeProto": "tfjava_py.op._generated.core_classes.e",
+            "EnsureShape": "tfjava_py.op._generated.core_classes.e",
+            "Enter": "tfjava_py.op._generated.core_classes.e",
+            "Exit": "tfjava_py.op._generated.core_classes.e",
+            "ExpandDims": "tfjava_py.op._generated.core_classes.e",
+            "ExtractVolumePatches": "tfjava_py.op._generated.core_classes.e",
+            "FakeParam": "tfjava_py.op._generated.core_classes.f",
+            "FileSystemSetConfiguration": "tfjava_py.op._generated.core_classes.f",
+            "Fill": "tfjava_py.op._generated.core_classes.f",
+            "Fingerprint": "tfjava_py.op._generated.core_classes.f",
+            "For": "tfjava_py.op._generated.core_classes.f",
+            "Gather": "tfjava_py.op._generated.core_classes.g",
+            "GatherNd": "tfjava_py.op._generated.core_classes.g",
+            "GetElementAtIndex": "tfjava_py.op._generated.core_classes.g",
+            "GetOptions": "tfjava_py.op._generated.core_classes.g",
+            "GetSessionHandle": "tfjava_py.op._generated.core_classes.g",
+            "GetSessionTensor": "tfjava_py.op._generated.core_classes.g",
+            "GuaranteeConst": "tfjava_py.op._generated.core_classes.g",
+            "HashTable": "tfjava_py.op._generated.core_classes.h",
+            "HistogramFixedWidth": "tfjava_py.op._generated.core_classes.h",
+            "HostConst": "tfjava_py.op._generated.core_classes.h",
+            "Identity": "tfjava_py.op._generated.core_classes.i",
+            "IdentityN": "tfjava_py.op._generated.core_classes.i",
+            "ImmutableConst": "tfjava_py.op._generated.core_classes.i",
+            "InitializeTable": "tfjava_py.op._generated.core_classes.i",
+            "InitializeTableFromTextFile": "tfjava_py.op._generated.core_classes.i",
+            "InplaceAdd": "tfjava_py.op._generated.core_classes.i",
+            "InplaceSub": "tfjava_py.op._generated.core_classes.i",
+            "InplaceUpdate": "tfjava_py.op._generated.core_classes.i",
+            "IsVariableInitialized": "tfjava_py.op._generated.core_classes.i",
+            "KthOrderStatistic": "tfjava_py.op._generated.core_classes.k",
+            "LinSpace": "tfjava_py.op._generated.core_classes.l",
+            "LookupTableExport": "tfjava_py.op._generated.core_classes.l",
+            "LookupTableFind": "tfjava_py.op._generated.core_classes.l",
+            "LookupTableImport": "tfjava_py.op._generated.core_classes.l",
+            "LookupTableInsert": "tfjava_py.op._generated.core_classes.l",
+            "LookupTableRemove": "tfjava_py.op._generated.core_classes.l",
+            "LookupTableSize": "tfjava_py.op._generated.core_classes.l",
+            "LoopCond": "tfjava_py.op._generated.core_classes.l",
+            "LowerBound": "tfjava_py.op._generated.core_classes.l",
+            "MakeUnique": "tfjava_py.op._generated.core_classes.m",
+            "MapClear": "tfjava_py.op._generated.core_classes.m",
+            "MapDefun": "tfjava_py.op._generated.core_classes.m",
+            "MapIncompleteSize": "tfjava_py.op._generated.core_classes.m",
+            "MapPeek": "tfjava_py.op._generated.core_classes.m",
+            "MapSize": "tfjava_py.op._generated.core_classes.m",
+            "MapStage": "tfjava_py.op._generated.core_classes.m",
+            "MapUnstage": "tfjava_py.op._generated.core_classes.m",
+            "MapUnstageNoKey": "tfjava_py.op._generated.core_classes.m",
+            "Max": "tfjava_py.op._generated.core_classes.m",
+            "Merge": "tfjava_py.op._generated.core_classes.m",
+            "Min": "tfjava_py.op._generated.core_classes.m",
+            "MirrorPad": "tfjava_py.op._generated.core_classes.m",
+            "MirrorPadGrad": "tfjava_py.op._generated.core_classes.m",
+            "MlirPassthroughOp": "tfjava_py.op._generated.core_classes.m",
+            "MutableDenseHashTable": "tfjava_py.op._generated.core_classes.m",
+            "MutableHashTable": "tfjava_py.op._generated.core_classes.m",
+            "MutableHashTableOfTensors": "tfjava_py.op._generated.core_classes.m",
+            "Mutex": "tfjava_py.op._generated.core_classes.m",
+            "MutexLock": "tfjava_py.op._generated.core_classes.m",
+            "NcclAllReduce": "tfjava_py.op._generated.core_classes.n",
+            "NcclBroadcast": "tfjava_py.op._generated.core_classes.n",
+            "NcclReduce": "tfjava_py.op._generated.core_classes.n",
+            "NextIteration": "tfjava_py.op._generated.core_classes.n",
+            "NoOp": "tfjava_py.op._generated.core_classes.n",
+            "OneHot": "tfjava_py.op._generated.core_classes.o",
+            "OnesLike": "tfjava_py.op._generated.core_classes.o",
+            "OrderedMapClear": "tfjava_py.op._generated.core_classes.o",
+            "OrderedMapIncompleteSize": "tfjava_py.op._generated.core_classes.o",
+            "OrderedMapPeek": "tfjava_py.op._generated.core_classes.o",
+            "OrderedMapSize": "tfjava_py.op._generated.core_classes.o",
+            "OrderedMapStage": "tfjava_py.op._generated.core_classes.o",
+            "OrderedMapUnstage": "tfjava_py.op._generated.core_classes.o",
+            "OrderedMapUnstageNoKey": "tfjava_py.op._generated.core_classes.o",
+            "Pad": "tfjava_py.op._generated.core_classes.p",
+            "ParallelConcat": "tfjava_py.op._generated.core_classes.p",
+            "ParallelDynamicStitch": "tfjava_py.op._generated.core_classes.p",
+            "PartitionedCall": "tfjava_py.op._generated.core_classes.p",
+            "Placeholder": "tfjava_py.op._generated.core_classes.p",
+            "PlaceholderWithDefault": "tfjava_py.op._generated.core_classes.p",
+            "Print": "tfjava_py.op._generated.core_classes.p",
+            "Prod": "tfjava_py.op._generated.core_classes.p",
+            "QuantizedReshape": "tfjava_py.op._generated.core_classes.q",
+            "RandomIndexShuffle": "tfjava_py.op._generated.core_classes.r",
+            "Range": "tfjava_py.op._generated.core_classes.r",
+            "Rank": "tfjava_py.op._generated.core_classes.r",
+            "ReadVariableOp": "tfjava_py.op._generated.core_classes.r",
+            "Recv": "tfjava_py.op._generated.core_classes.r",
+            "ReduceAll": "tfjava_py.op._generated.core_classes.r",
+            "ReduceAny": "tfjava_py.op._generated.core_classes.r",
+            "ReduceMax": "tfjava_py.op._generated.core_classes.r",
+            "ReduceMin": "tfjava_py.op._generated.core_classes.r",
+            "ReduceProd": "tfjava_py.op._generated.core_classes.r",
+            "ReduceSum": "tfjava_py.op._generated.core_classes.r",
+            "RefEnter": "tfjava_py.op._generated.core_classes.r",
+            "RefExit": "tfjava_py.op._generated.core_classes.r",
+            "RefIdentity": "tfjava_py.op._generated.core_classes.r",
+            "RefMerge": "tfjava_py.op._generated.core_classes.r",
+            "RefNextIteration": "tfjava_py.op._generated.core_classes.r",
+            "RefSelect": "tfjava_py.op._generated.core_classes.r",
+            "RefSwitch": "tfjava_py.op._generated.core_classes.r",
+            "Relayout": "tfjava_py.op._generated.core_classes.r",
+            "RelayoutLike": "tfjava_py.op._generated.core_classes.r",
+            "RemoteCall": "tfjava_py.op._generated.core_classes.r",
+            "Reshape": "tfjava_py.op._generated.core_classes.r",
+            "ResourceCountUpTo": "tfjava_py.op._generated.core_classes.r",
+            "ResourceGather": "tfjava_py.op._generated.core_classes.r",
+            "ResourceGatherNd": "tfjava_py.op._generated.core_classes.r",
+            "ResourceScatterAdd": "tfjava_py.op._generated.core_classes.r",
+            "ResourceScatterDiv": "tfjava_py.op._generated.core_classes.r",
+            "ResourceScatterMax": "tfjava_py.op._generated.core_classes.r",
+            "ResourceScatterMin": "tfjava_py.op._generated.core_classes.r",
+            "ResourceScatterMul": "tfjava_py.op._generated.core_classes.r",
+            "ResourceScatterNdAdd": "tfjava_py.op._generated.core_classes.r",
+            "ResourceScatterNdMax": "tfjava_py.op._generated.core_classes.r",
+            "ResourceScatterNdMin": "tfjava_py.op._generated.core_classes.r",
+            "ResourceScatterNdSub": "tfjava_py.op._generated.core_classes.r",
+            "ResourceScatterNdUpdate": "tfjava_py.op._generated.core_classes.r",
+            "ResourceScatterSub": "tfjava_py.op._generated.core_classes.r",
+            "ResourceScatterUpdate": "tfjava_py.op._generated.core_classes.r",
+            "ResourceStridedSliceAssign": "tfjava_py.op._generated.core_classes.r",
+            "Reverse": "tfjava_py.op._generated.core_classes.r",
+            "ReverseSequence": "tfjava_py.op._generated.core_classes.r",
+            "Roll": "tfjava_py.op._generated.core_classes.r",
+            "ScatterAdd": "tfjava_py.op._generated.core_classes.s",
+            "ScatterDiv": "tfjava_py.op._generated.core_classes.s",
+            "ScatterMax": "tfjava_py.op._generated.core_classes.s",
+            "ScatterMin": "tfjava_py.op._generated.core_classes.s",
+            "ScatterMul": "tfjava_py.op._generated.core_classes.s",
+            "ScatterNd": "tfjava_py.op._generated.core_classes.s",
+            "ScatterNdAdd": "tfjava_py.op._generated.core_classes.s",
+            "ScatterNdMax": "tfjava_py.op._generated.core_classes.s",
+            "ScatterNdMin": "tfjava_py.op._generated.core_classes.s",
+            "ScatterNdNonAliasingAdd": "tfjava_py.op._generated.core_classes.s",
+            "ScatterNdSub": "tfjava_py.op._generated.core_classes.s",
+            "ScatterNdUpdate": "tfjava_py.op._generated.core_classes.s",
+            "ScatterSub": "tfjava_py.op._generated.core_classes.s",
+            "ScatterUpdate": "tfjava_py.op._generated.core_classes.s",
+            "Select": "tfjava_py.op._generated.core_classes.s",
+            "Send": "tfjava_py.op._generated.core_classes.s",
+            "SetDiff1d": "tfjava_py.op._generated.core_classes.s",
+            "SetSize": "tfjava_py.op._generated.core_classes.s",
+            "Shape": "tfjava_py.op._generated.core_classes.s",
+            "ShapeN": "tfjava_py.op._generated.core_classes.s",
+            "Size": "tfjava_py.op._generated.core_classes.s",
+            "Skipgram": "tfjava_py.op._generated.core_classes.s",
+            "Slice": "tfjava_py.op._generated.core_classes.s",
+            "Snapshot": "tfjava_py.op._generated.core_classes.s",
+            "SpaceToBatchNd": "tfjava_py.op._generated.core_classes.s",
+            "Split": "tfjava_py.op._generated.core_classes.s",
+            "SplitV": "tfjava_py.op._generated.core_classes.s",
+            "Squeeze": "tfjava_py.op._generated.core_classes.s",
+            "Stack": "tfjava_py.op._generated.core_classes.s",
+            "StackClose": "tfjava_py.op._generated.core_classes.s",
+            "StackCreate": "tfjava_py.op._generated.core_classes.s",
+            "StackPop": "tfjava_py.op._generated.core_classes.s",
+            "StackPush": "tfjava_py.op._generated.core_classes.s",
+            "Stage": "tfjava_py.op._generated.core_classes.s",
+            "StageClear": "tfjava_py.op._generated.core_classes.s",
+            "StagePeek": "tfjava_py.op._generated.core_classes.s",
+            "StageSize": "tfjava_py.op._generated.core_classes.s",
+            "StatefulCase": "tfjava_py.op._generated.core_classes.c",
+            "StatefulIf": "tfjava_py.op._generated.core_classes.i",
+            "StatefulPartitionedCall": "tfjava_py.op._generated.core_classes.s",
+            "StatefulWhile": "tfjava_py.op._generated.core_classes.w",
+            "StatelessCase": "tfjava_py.op._generated.core_classes.c",
+            "StatelessIf": "tfjava_py.op._generated.core_classes.i",
+            "StatelessWhile": "tfjava_py.op._generated.core_classes.w",
+            "StochasticCastToInt": "tfjava_py.op._generated.core_classes.s",
+            "StopGradient": "tfjava_py.op._generated.core_classes.s",
+            "StridedSlice": "tfjava_py.op._generated.core_classes.s",
+            "StridedSliceAssign": "tfjava_py.op._generated.core_classes.s",
+            "StridedSliceGrad": "tfjava_py.op._generated.core_classes.s",
+            "Sum": "tfjava_py.op._generated.core_classes.s",
+            "SwitchCond": "tfjava_py.op._generated.core_classes.s",
+            "SyncDevice": "tfjava_py.op._generated.core_classes.s",
+            "TemporaryVariable": "tfjava_py.op._generated.core_classes.t",
+            "TensorArray": "tfjava_py.op._generated.core_classes.t",
+            "TensorArrayClose": "tfjava_py.op._generated.core_classes.t",
+            "TensorArrayConcat": "tfjava_py.op._generated.core_classes.t",
+            "TensorArrayGather": "tfjava_py.op._generated.core_classes.t",
+            "TensorArrayGrad": "tfjava_py.op._generated.core_classes.t",
+            "TensorArrayGradWithShape": "tfjava_py.op._generated.core_classes.t",
+            "TensorArrayPack": "tfjava_py.op._generated.core_classes.t",
+            "TensorArrayRead": "tfjava_py.op._generated.core_classes.t",
+            "TensorArrayScatter": "tfjava_py.op._generated.core_classes.t",
+            "TensorArraySize": "tfjava_py.op._generated.core_classes.t",
+            "TensorArraySplit": "tfjava_py.op._generated.core_classes.t",
+            "TensorArrayUnpack": "tfjava_py.op._generated.core_classes.t",
+            "TensorArrayWrite": "tfjava_py.op._generated.core_classes.t",
+            "TensorListConcat": "tfjava_py.op._generated.core_classes.t",
+            "TensorListConcatLists": "tfjava_py.op._generated.core_classes.t",
+            "TensorListElementShape": "tfjava_py.op._generated.core_classes.t",
+            "TensorListFromTensor": "tfjava_py.op._generated.core_classes.t",
+            "TensorListGather": "tfjava_py.op._generated.core_classes.t",
+            "TensorListGetItem": "tfjava_py.op._generated.core_classes.t",
+            "TensorListLength": "tfjava_py.op._generated.core_classes.t",
+            "TensorListPopBack": "tfjava_py.op._generated.core_classes.t",
+            "TensorListPushBack": "tfjava_py.op._generated.core_classes.t",
+            "TensorListPushBackBatch": "tfjava_py.op._generated.core_classes.t",
+            "TensorListReserve": "tfjava_py.op._generated.core_classes.t",
+            "TensorListResize": "tfjava_py.op._generated.core_classes.t",
+            "TensorListScatter": "tfjava_py.op._generated.core_classes.t",
+            "TensorListScatterIntoExistingList": "tfjava_py.op._generated.core_classes.t",
+            "TensorListSetItem": "tfjava_py.op._generated.core_classes.t",
+            "TensorListSplit": "tfjava_py.op._generated.core_classes.t",
+            "TensorListStack": "tfjava_py.op._generated.core_classes.t",
+            "TensorMapErase": "tfjava_py.op._generated.core_classes.t",
+            "TensorMapHasKey": "tfjava_py.op._generated.core_classes.t",
+            "TensorMapInsert": "tfjava_py.op._generated.core_classes.t",
+            "TensorMapLookup": "tfjava_py.op._generated.core_classes.t",
+            "TensorMapSize": "tfjava_py.op._generated.core_classes.t",
+            "TensorMapStackKeys": "tfjava_py.op._generated.core_classes.t",
+            "TensorScatterNdAdd": "tfjava_py.op._generated.core_classes.t",
+            "TensorScatterNdMax": "tfjava_py.op._generated.core_classes.t",
+            "TensorScatterNdMin": "tfjava_py.op._generated.core_classes.t",
+            "TensorScatterNdSub": "tfjava_py.op._generated.core_classes.t",
+            "TensorScatterNdUpdate": "tfjava_py.op._generated.core_classes.t",
+            "TensorStridedSliceUpdate": "tfjava_py.op._generated.core_classes.t",
+            "Tile": "tfjava_py.op._generated.core_classes.t",
+            "Timestamp": "tfjava_py.op._generated.core_classes.t",
+            "TopKUnique": "tfjava_py.op._generated.core_classes.t",
+            "TopKWithUnique": "tfjava_py.op._generated.core_classes.t",
+            "Unbatch": "tfjava_py.op._generated.core_classes.u",
+            "UnbatchGrad": "tfjava_py.op._generated.core_classes.u",
+            "UniformQuantizedClipByValue": "tfjava_py.op._generated.core_classes.u",
+            "Unique": "tfjava_py.op._generated.core_classes.u",
+            "UniqueWithCounts": "tfjava_py.op._generated.core_classes.u",
+            "UnravelIndex": "tfjava_py.op._generated.core_classes.u",
+            "Unstack": "tfjava_py.op._generated.core_classes.u",
+            "Unstage": "tfjava_py.op._generated.core_classes.u",
+            "UpperBound": "tfjava_py.op._generated.core_classes.u",
+            "VarHandleOp": "tfjava_py.op._generated.core_classes.v",
+            "VarIsInitializedOp": "tfjava_py.op._generated.core_classes.v",
+            "Variable": "tfjava_py.op._generated.core_classes.v",
+            "VariableShape": "tfjava_py.op._generated.core_classes.v",
+            "Where": "tfjava_py.op._generated.core_classes.w",
+            "ZerosLike": "tfjava_py.op._generated.core_classes.z",
+        },
+    )
 
 
 class CoreOps(OpGroup):
@@ -10338,7 +1136,7 @@ class CoreOps(OpGroup):
         outputShapes: abc.Iterable[ndarray.Shape] | None = None,
     ) -> Case:
         """Call the function at an index, or the last one if the index is out of range."""
-        return Case.create(
+        return _core.Case.create(
             self._scope, branchIndex, input, Tout, branches, *options, outputShapes=outputShapes
         )
 
@@ -10353,7 +1151,7 @@ class CoreOps(OpGroup):
         outputShapes: abc.Iterable[ndarray.Shape] | None = None,
     ) -> If:
         """Call one of two functions, as a condition says."""
-        return If.create(
+        return _core.If.create(
             self._scope, cond, input, Tout, thenBranch, elseBranch, *options, outputShapes=outputShapes
         )
 
@@ -10367,7 +1165,7 @@ class CoreOps(OpGroup):
         parallelIterations: int | None = None,
     ) -> While:
         """Apply the body to the values for as long as the condition holds of them."""
-        return While.create(
+        return _core.While.create(
             self._scope,
             input,
             cond,
@@ -10384,7 +1182,7 @@ class CoreOps(OpGroup):
         exitWithoutError: bool | None = None,
     ) -> Abort:
         """End the run with an exception. Unlike TensorFlow's, it never ends the process."""
-        return Abort._create(
+        return _core.Abort._create(
             self._scope, (), {"error_msg": errorMsg, "exit_without_error": exitWithoutError}, options
         )
 
@@ -10396,11 +1194,13 @@ class CoreOps(OpGroup):
         keepDims: bool | None = None,
     ) -> All:
         """Whether all elements along some axes are true."""
-        return All._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
+        return _core.All._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
 
     def anonymousHashTable(self, keyDtype: type[T] | int, valueDtype: type[U] | int) -> AnonymousHashTable:
         """A table that is filled once, by an initializer."""
-        return AnonymousHashTable._create(self._scope, (), {"key_dtype": keyDtype, "value_dtype": valueDtype})
+        return _core.AnonymousHashTable._create(
+            self._scope, (), {"key_dtype": keyDtype, "value_dtype": valueDtype}
+        )
 
     def anonymousMutableDenseHashTable(
         self,
@@ -10413,7 +1213,7 @@ class CoreOps(OpGroup):
         maxLoadFactor: float | None = None,
     ) -> AnonymousMutableDenseHashTable:
         """A table kept in arrays, whose keys may be vectors; `empty_key` and `deleted_key` cannot be keys."""
-        return AnonymousMutableDenseHashTable._create(
+        return _core.AnonymousMutableDenseHashTable._create(
             self._scope,
             (emptyKey, deletedKey),
             {
@@ -10429,7 +1229,7 @@ class CoreOps(OpGroup):
         self, keyDtype: type[T] | int, valueDtype: type[U] | int
     ) -> AnonymousMutableHashTable:
         """A table of scalars, whose entries can be inserted and removed."""
-        return AnonymousMutableHashTable._create(
+        return _core.AnonymousMutableHashTable._create(
             self._scope, (), {"key_dtype": keyDtype, "value_dtype": valueDtype}
         )
 
@@ -10441,7 +1241,7 @@ class CoreOps(OpGroup):
         valueShape: ndarray.Shape | None = None,
     ) -> AnonymousMutableHashTableOfTensors:
         """A table of vectors, whose entries can be inserted and removed."""
-        return AnonymousMutableHashTableOfTensors._create(
+        return _core.AnonymousMutableHashTableOfTensors._create(
             self._scope,
             (),
             {"key_dtype": keyDtype, "value_dtype": valueDtype, "value_shape": valueShape},
@@ -10456,7 +1256,7 @@ class CoreOps(OpGroup):
         keepDims: bool | None = None,
     ) -> Any:
         """Whether any element along some axes is true."""
-        return Any._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
+        return _core.Any._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
 
     def approxTopK(
         self,
@@ -10470,7 +1270,7 @@ class CoreOps(OpGroup):
         aggregateToTopk: bool | None = None,
     ) -> ApproxTopK[T]:
         """The `k` largest or smallest elements along an axis, and their indices; here they are exact."""
-        return ApproxTopK._create(
+        return _core.ApproxTopK._create(
             self._scope,
             (input,),
             {
@@ -10492,7 +1292,7 @@ class CoreOps(OpGroup):
         summarize: int | None = None,
     ) -> AssertThat:
         """Fail unless a condition holds, showing the first `summarize` elements of each tensor of data."""
-        return AssertThat._create(self._scope, (condition, data), {"summarize": summarize}, options)
+        return _core.AssertThat._create(self._scope, (condition, data), {"summarize": summarize}, options)
 
     def assign(
         self,
@@ -10503,7 +1303,7 @@ class CoreOps(OpGroup):
         useLocking: bool | None = None,
     ) -> Assign[T]:
         """Give a variable a new value."""
-        return Assign._create(
+        return _core.Assign._create(
             self._scope, (ref, value), {"validate_shape": validateShape, "use_locking": useLocking}, options
         )
 
@@ -10515,13 +1315,13 @@ class CoreOps(OpGroup):
         useLocking: bool | None = None,
     ) -> AssignAdd[T]:
         """Add to a variable."""
-        return AssignAdd._create(self._scope, (ref, value), {"use_locking": useLocking}, options)
+        return _core.AssignAdd._create(self._scope, (ref, value), {"use_locking": useLocking}, options)
 
     def assignAddVariableOp(
         self, resource: OperandLike[typing.Any], value: OperandLike[typing.Any]
     ) -> AssignAddVariableOp:
         """Add to a variable."""
-        return AssignAddVariableOp._create(self._scope, (resource, value))
+        return _core.AssignAddVariableOp._create(self._scope, (resource, value))
 
     def assignSub(
         self,
@@ -10531,13 +1331,13 @@ class CoreOps(OpGroup):
         useLocking: bool | None = None,
     ) -> AssignSub[T]:
         """Subtract from a variable."""
-        return AssignSub._create(self._scope, (ref, value), {"use_locking": useLocking}, options)
+        return _core.AssignSub._create(self._scope, (ref, value), {"use_locking": useLocking}, options)
 
     def assignSubVariableOp(
         self, resource: OperandLike[typing.Any], value: OperandLike[typing.Any]
     ) -> AssignSubVariableOp:
         """Subtract from a variable."""
-        return AssignSubVariableOp._create(self._scope, (resource, value))
+        return _core.AssignSubVariableOp._create(self._scope, (resource, value))
 
     def assignVariableOp(
         self,
@@ -10547,7 +1347,7 @@ class CoreOps(OpGroup):
         validateShape: bool | None = None,
     ) -> AssignVariableOp:
         """Give a resource variable a new value."""
-        return AssignVariableOp._create(
+        return _core.AssignVariableOp._create(
             self._scope, (resource, value), {"validate_shape": validateShape}, options
         )
 
@@ -10561,7 +1361,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> Barrier:
         """A map from string keys to tuples that arrive a component at a time, and leave once they are whole."""
-        return Barrier._create(
+        return _core.Barrier._create(
             self._scope,
             (),
             {
@@ -10581,13 +1381,13 @@ class CoreOps(OpGroup):
         cancelPendingEnqueues: bool | None = None,
     ) -> BarrierClose:
         """Let no new keys into a barrier; those that it has may still be completed, unless that is cancelled."""
-        return BarrierClose._create(
+        return _core.BarrierClose._create(
             self._scope, (handle,), {"cancel_pending_enqueues": cancelPendingEnqueues}, options
         )
 
     def barrierIncompleteSize(self, handle: OperandLike[TString]) -> BarrierIncompleteSize:
         """The number of tuples in a barrier that still lack a component."""
-        return BarrierIncompleteSize._create(self._scope, (handle,))
+        return _core.BarrierIncompleteSize._create(self._scope, (handle,))
 
     def barrierInsertMany(
         self,
@@ -10597,13 +1397,13 @@ class CoreOps(OpGroup):
         componentIndex: int,
     ) -> BarrierInsertMany:
         """Give each key its value for one component of a barrier."""
-        return BarrierInsertMany._create(
+        return _core.BarrierInsertMany._create(
             self._scope, (handle, keys, values), {"component_index": componentIndex}
         )
 
     def barrierReadySize(self, handle: OperandLike[TString]) -> BarrierReadySize:
         """The number of whole tuples in a barrier."""
-        return BarrierReadySize._create(self._scope, (handle,))
+        return _core.BarrierReadySize._create(self._scope, (handle,))
 
     def barrierTakeMany(
         self,
@@ -10616,7 +1416,7 @@ class CoreOps(OpGroup):
         timeoutMs: int | None = None,
     ) -> BarrierTakeMany:
         """Remove the oldest whole tuples from a barrier, with their keys, waiting until there are enough."""
-        return BarrierTakeMany._create(
+        return _core.BarrierTakeMany._create(
             self._scope,
             (handle, numElements),
             {
@@ -10643,7 +1443,7 @@ class CoreOps(OpGroup):
         batchingQueue: str | bytes | None = None,
     ) -> Batch:
         """Join the rows of concurrent runs: one gets the batch and its index, and the others empty tensors."""
-        return Batch._create(
+        return _core.Batch._create(
             self._scope,
             (inTensors,),
             {
@@ -10684,7 +1484,7 @@ class CoreOps(OpGroup):
         enableLargeBatchSplitting: bool | None = None,
     ) -> BatchFunction:
         """Call a function on a batch; each run is a batch of its own."""
-        return BatchFunction._create(
+        return _core.BatchFunction._create(
             self._scope,
             (inTensors, capturedTensors),
             {
@@ -10713,49 +1513,49 @@ class CoreOps(OpGroup):
         self, input: OperandLike[T], crops: OperandLike[TNumber], blockSize: int
     ) -> BatchToSpace[T]:
         """Interleave batches of images as the positions within square blocks, and crop the result."""
-        return BatchToSpace._create(self._scope, (input, crops), {"block_size": blockSize})
+        return _core.BatchToSpace._create(self._scope, (input, crops), {"block_size": blockSize})
 
     def batchToSpaceNd(
         self, input: OperandLike[T], blockShape: OperandLike[TNumber], crops: OperandLike[TNumber]
     ) -> BatchToSpaceNd[T]:
         """Interleave batches as the positions within spatial blocks, and crop the result."""
-        return BatchToSpaceNd._create(self._scope, (input, blockShape, crops))
+        return _core.BatchToSpaceNd._create(self._scope, (input, blockShape, crops))
 
     def bitcast(self, input: OperandLike[typing.Any], type: type[U] | int) -> Bitcast[U]:
         """Read a tensor's bytes as another type; a last axis comes or goes if the types differ in width."""
-        return Bitcast._create(self._scope, (input,), {"type": type})
+        return _core.Bitcast._create(self._scope, (input,), {"type": type})
 
     def broadcastDynamicShape(self, s0: OperandLike[T], s1: OperandLike[T]) -> BroadcastDynamicShape[T]:
         """The shape to which two shapes broadcast."""
-        return BroadcastDynamicShape._create(self._scope, (s0, s1))
+        return _core.BroadcastDynamicShape._create(self._scope, (s0, s1))
 
     def broadcastGradientArgs(self, s0: OperandLike[T], s1: OperandLike[T]) -> BroadcastGradientArgs[T]:
         """For each of two shapes, the axes over which a gradient is summed to undo their broadcast."""
-        return BroadcastGradientArgs._create(self._scope, (s0, s1))
+        return _core.BroadcastGradientArgs._create(self._scope, (s0, s1))
 
     def broadcastTo(self, input: OperandLike[T], shape: OperandLike[TNumber]) -> BroadcastTo[T]:
         """Broadcast a tensor to a shape."""
-        return BroadcastTo._create(self._scope, (input, shape))
+        return _core.BroadcastTo._create(self._scope, (input, shape))
 
     def bucketize(self, input: OperandLike[TNumber], boundaries: abc.Iterable[float]) -> Bucketize:
         """For each element, how many of the sorted boundaries it has reached."""
-        return Bucketize._create(self._scope, (input,), {"boundaries": boundaries})
+        return _core.Bucketize._create(self._scope, (input,), {"boundaries": boundaries})
 
     def checkPinned(self, tensor: OperandLike[T]) -> CheckPinned[T]:
         """Pass a tensor on: with no accelerator, there is no pinned memory to check for."""
-        return CheckPinned._create(self._scope, (tensor,))
+        return _core.CheckPinned._create(self._scope, (tensor,))
 
     def clipByValue(
         self, t: OperandLike[T], clipValueMin: OperandLike[T], clipValueMax: OperandLike[T]
     ) -> ClipByValue[T]:
         """Limit each element to a range; the parts of a complex number are limited separately."""
-        return ClipByValue._create(self._scope, (t, clipValueMin, clipValueMax))
+        return _core.ClipByValue._create(self._scope, (t, clipValueMin, clipValueMax))
 
     def compositeTensorVariantFromComponents(
         self, components: abc.Iterable[OperandLike[typing.Any]], metadata: str | bytes
     ) -> CompositeTensorVariantFromComponents:
         """Encode the components of a ragged, sparse or extension-type value as a scalar variant."""
-        return CompositeTensorVariantFromComponents._create(
+        return _core.CompositeTensorVariantFromComponents._create(
             self._scope, (components,), {"metadata": metadata}
         )
 
@@ -10766,39 +1566,39 @@ class CoreOps(OpGroup):
         Tcomponents: abc.Iterable[type[TType] | int],
     ) -> CompositeTensorVariantToComponents:
         """Decode a scalar variant into the components of a ragged, sparse or extension-type value."""
-        return CompositeTensorVariantToComponents._create(
+        return _core.CompositeTensorVariantToComponents._create(
             self._scope, (encoded,), {"metadata": metadata, "Tcomponents": Tcomponents}
         )
 
     def concat(self, values: abc.Iterable[OperandLike[T]], axis: OperandLike[TNumber]) -> Concat[T]:
         """Join tensors along an axis."""
-        return Concat._create(self._scope, (values, axis))
+        return _core.Concat._create(self._scope, (values, axis))
 
     def concatOffset(
         self, concatDim: OperandLike[TInt32], shape: abc.Iterable[OperandLike[T]]
     ) -> ConcatOffset[T]:
         """Where each of several tensors, given by their shapes, begins in their concatenation."""
-        return ConcatOffset._create(self._scope, (concatDim, shape))
+        return _core.ConcatOffset._create(self._scope, (concatDim, shape))
 
     def consumeMutexLock(self, mutexLock: OperandLike[typing.Any]) -> ConsumeMutexLock:
         """Give back the mutex that a lock holds."""
-        return ConsumeMutexLock._create(self._scope, (mutexLock,))
+        return _core.ConsumeMutexLock._create(self._scope, (mutexLock,))
 
     def controlTrigger(self) -> ControlTrigger:
         """Do nothing, even when a control dependency is dead."""
-        return ControlTrigger._create(self._scope, ())
+        return _core.ControlTrigger._create(self._scope, ())
 
     def copyToMesh(self, input: OperandLike[T], mesh: str | bytes) -> CopyToMesh[T]:
         """The same tensor, as the one device holds all of it in any layout."""
-        return CopyToMesh._create(self._scope, (input,), {"mesh": mesh})
+        return _core.CopyToMesh._create(self._scope, (input,), {"mesh": mesh})
 
     def copyToMeshGrad(self, input: OperandLike[T], forwardInput: OperandLike[T]) -> CopyToMeshGrad[T]:
         """The same tensor, as the one device holds all of it in any layout."""
-        return CopyToMeshGrad._create(self._scope, (input, forwardInput))
+        return _core.CopyToMeshGrad._create(self._scope, (input, forwardInput))
 
     def countUpTo(self, ref: OperandLike[T], limit: int) -> CountUpTo[T]:
         """Add one to a scalar variable and give its old value, or fail once that has reached `limit`."""
-        return CountUpTo._create(self._scope, (ref,), {"limit": limit})
+        return _core.CountUpTo._create(self._scope, (ref,), {"limit": limit})
 
     def decodeProto(
         self,
@@ -10812,7 +1612,7 @@ class CoreOps(OpGroup):
         sanitize: bool | None = None,
     ) -> DecodeProto:
         """The values of some fields of serialized messages, padded with defaults, and how many each has."""
-        return DecodeProto._create(
+        return _core.DecodeProto._create(
             self._scope,
             (bytes,),
             {
@@ -10828,11 +1628,11 @@ class CoreOps(OpGroup):
 
     def deepCopy(self, x: OperandLike[T]) -> DeepCopy[T]:
         """Pass on a tensor's value, which nothing can change later."""
-        return DeepCopy._create(self._scope, (x,))
+        return _core.DeepCopy._create(self._scope, (x,))
 
     def deleteSessionTensor(self, handle: OperandLike[TString]) -> DeleteSessionTensor:
         """Drop the tensor that the session keeps under a handle."""
-        return DeleteSessionTensor._create(self._scope, (handle,))
+        return _core.DeleteSessionTensor._create(self._scope, (handle,))
 
     def destroyResourceOp(
         self,
@@ -10841,7 +1641,7 @@ class CoreOps(OpGroup):
         ignoreLookupError: bool | None = None,
     ) -> DestroyResourceOp:
         """Free what a variable or a table holds."""
-        return DestroyResourceOp._create(
+        return _core.DestroyResourceOp._create(
             self._scope, (resource,), {"ignore_lookup_error": ignoreLookupError}, options
         )
 
@@ -10849,27 +1649,29 @@ class CoreOps(OpGroup):
         self, ref: OperandLike[T], varName: str | bytes
     ) -> DestroyTemporaryVariable[T]:
         """End the temporary variable named `var_name`, and give its last value."""
-        return DestroyTemporaryVariable._create(self._scope, (ref,), {"var_name": varName})
+        return _core.DestroyTemporaryVariable._create(self._scope, (ref,), {"var_name": varName})
 
     def deviceIndex(self, deviceNames: abc.Iterable[str | bytes]) -> DeviceIndex:
         """The position of this device, the CPU, in a list of names; its length if it is not there."""
-        return DeviceIndex._create(self._scope, (), {"device_names": deviceNames})
+        return _core.DeviceIndex._create(self._scope, (), {"device_names": deviceNames})
 
     def dummyMemoryCache(self) -> DummyMemoryCache:
         """A handle that holds nothing, for a dataset op that takes one."""
-        return DummyMemoryCache._create(self._scope, ())
+        return _core.DummyMemoryCache._create(self._scope, ())
 
     def dynamicPartition(
         self, data: OperandLike[T], partitions: OperandLike[TInt32], numPartitions: int
     ) -> DynamicPartition[T]:
         """Send each slice of `data` to the output that `partitions` names for it, keeping their order."""
-        return DynamicPartition._create(self._scope, (data, partitions), {"num_partitions": numPartitions})
+        return _core.DynamicPartition._create(
+            self._scope, (data, partitions), {"num_partitions": numPartitions}
+        )
 
     def dynamicStitch(
         self, indices: abc.Iterable[OperandLike[TInt32]], data: abc.Iterable[OperandLike[T]]
     ) -> DynamicStitch[T]:
         """Merge slices from several tensors into the rows that `indices` name; a later one wins."""
-        return DynamicStitch._create(self._scope, (indices, data))
+        return _core.DynamicStitch._create(self._scope, (indices, data))
 
     def editDistance(
         self,
@@ -10883,7 +1685,7 @@ class CoreOps(OpGroup):
         normalize: bool | None = None,
     ) -> EditDistance:
         """How many edits turn each hypothesis into its truth, optionally divided by the truth's length."""
-        return EditDistance._create(
+        return _core.EditDistance._create(
             self._scope,
             (hypothesisIndices, hypothesisValues, hypothesisShape, truthIndices, truthValues, truthShape),
             {"normalize": normalize},
@@ -10898,7 +1700,7 @@ class CoreOps(OpGroup):
         init: bool | None = None,
     ) -> Empty[T]:
         """A tensor of the given shape and type, which holds zeros."""
-        return Empty._create(self._scope, (shape,), {"dtype": dtype, "init": init}, options)
+        return _core.Empty._create(self._scope, (shape,), {"dtype": dtype, "init": init}, options)
 
     def emptyTensorList(
         self,
@@ -10907,13 +1709,13 @@ class CoreOps(OpGroup):
         elementDtype: type[U] | int,
     ) -> EmptyTensorList:
         """A list with no elements, which may grow to `max_num_elements`, or without limit if that is -1."""
-        return EmptyTensorList._create(
+        return _core.EmptyTensorList._create(
             self._scope, (elementShape, maxNumElements), {"element_dtype": elementDtype}
         )
 
     def emptyTensorMap(self) -> EmptyTensorMap:
         """A map with no entries."""
-        return EmptyTensorMap._create(self._scope, ())
+        return _core.EmptyTensorMap._create(self._scope, ())
 
     def encodeProto(
         self,
@@ -10925,7 +1727,7 @@ class CoreOps(OpGroup):
         descriptorSource: str | bytes | None = None,
     ) -> EncodeProto:
         """Serialize messages from the values of their fields, of which `sizes` says how many to take."""
-        return EncodeProto._create(
+        return _core.EncodeProto._create(
             self._scope,
             (sizes, values),
             {"field_names": fieldNames, "message_type": messageType, "descriptor_source": descriptorSource},
@@ -10934,7 +1736,7 @@ class CoreOps(OpGroup):
 
     def ensureShape(self, input: OperandLike[T], shape: ndarray.Shape) -> EnsureShape[T]:
         """Pass a tensor on, if it has the given shape."""
-        return EnsureShape._create(self._scope, (input,), {"shape": shape})
+        return _core.EnsureShape._create(self._scope, (input,), {"shape": shape})
 
     def enter(
         self,
@@ -10945,7 +1747,7 @@ class CoreOps(OpGroup):
         parallelIterations: int | None = None,
     ) -> Enter[T]:
         """Pass a value into the frame of a loop."""
-        return Enter._create(
+        return _core.Enter._create(
             self._scope,
             (data,),
             {"frame_name": frameName, "is_constant": isConstant, "parallel_iterations": parallelIterations},
@@ -10954,11 +1756,11 @@ class CoreOps(OpGroup):
 
     def exit(self, data: OperandLike[T]) -> Exit[T]:
         """Pass a value out of the frame of a loop."""
-        return Exit._create(self._scope, (data,))
+        return _core.Exit._create(self._scope, (data,))
 
     def expandDims(self, input: OperandLike[T], axis: OperandLike[TNumber]) -> ExpandDims[T]:
         """Insert an axis of size 1."""
-        return ExpandDims._create(self._scope, (input, axis))
+        return _core.ExpandDims._create(self._scope, (input, axis))
 
     def extractVolumePatches(
         self,
@@ -10968,27 +1770,27 @@ class CoreOps(OpGroup):
         padding: str | bytes,
     ) -> ExtractVolumePatches[T]:
         """Put the patch round each position into that position's channels."""
-        return ExtractVolumePatches._create(
+        return _core.ExtractVolumePatches._create(
             self._scope, (input,), {"ksizes": ksizes, "strides": strides, "padding": padding}
         )
 
     def fakeParam(self, dtype: type[T] | int, shape: ndarray.Shape) -> FakeParam[T]:
         """Stand in for a result that only the other branch of a conditional has."""
-        return FakeParam._create(self._scope, (), {"dtype": dtype, "shape": shape})
+        return _core.FakeParam._create(self._scope, (), {"dtype": dtype, "shape": shape})
 
     def fileSystemSetConfiguration(
         self, scheme: OperandLike[TString], key: OperandLike[TString], value: OperandLike[TString]
     ) -> FileSystemSetConfiguration:
         """The `FileSystemSetConfiguration` op, which builds, imports and exports, but does not run here."""
-        return FileSystemSetConfiguration._create(self._scope, (scheme, key, value))
+        return _core.FileSystemSetConfiguration._create(self._scope, (scheme, key, value))
 
     def fill(self, dims: OperandLike[TNumber], value: OperandLike[U]) -> Fill[U]:
         """A tensor of the given shape with one value throughout."""
-        return Fill._create(self._scope, (dims, value))
+        return _core.Fill._create(self._scope, (dims, value))
 
     def fingerprint(self, data: OperandLike[typing.Any], method: OperandLike[TString]) -> Fingerprint:
         """An eight-byte fingerprint of each slice along the first axis."""
-        return Fingerprint._create(self._scope, (data, method))
+        return _core.Fingerprint._create(self._scope, (data, method))
 
     def forOp(
         self,
@@ -10999,7 +1801,7 @@ class CoreOps(OpGroup):
         body: FunctionLike,
     ) -> For:
         """Apply the body to a counter and the values, for each number in a range."""
-        return For._create(self._scope, (start, limit, delta, input), {"body": body})
+        return _core.For._create(self._scope, (start, limit, delta, input), {"body": body})
 
     def gather(
         self,
@@ -11010,7 +1812,7 @@ class CoreOps(OpGroup):
         batchDims: int | None = None,
     ) -> Gather[T]:
         """Pick slices along an axis by their indices, separately for each item of the first `batch_dims` axes."""
-        return Gather._create(self._scope, (params, indices, axis), {"batch_dims": batchDims}, options)
+        return _core.Gather._create(self._scope, (params, indices, axis), {"batch_dims": batchDims}, options)
 
     def gatherNd(
         self,
@@ -11020,7 +1822,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> GatherNd[T]:
         """Pick the elements or slices whose coordinates lie along the last axis of `indices`."""
-        return GatherNd._create(
+        return _core.GatherNd._create(
             self._scope, (params, indices), {"bad_indices_policy": badIndicesPolicy}, options
         )
 
@@ -11032,25 +1834,25 @@ class CoreOps(OpGroup):
         outputShapes: abc.Iterable[ndarray.Shape],
     ) -> GetElementAtIndex:
         """The element at an index, of a dataset that can be read there without the elements before it."""
-        return GetElementAtIndex._create(
+        return _core.GetElementAtIndex._create(
             self._scope, (dataset, index), {"output_types": outputTypes, "output_shapes": outputShapes}
         )
 
     def getOptions(self, inputDataset: OperandLike[typing.Any]) -> GetOptions:
         """A dataset's serialized options, in which later settings replace earlier ones."""
-        return GetOptions._create(self._scope, (inputDataset,))
+        return _core.GetOptions._create(self._scope, (inputDataset,))
 
     def getSessionHandle(self, value: OperandLike[typing.Any]) -> GetSessionHandle:
         """Keep a tensor in the session, and give the handle by which later runs find it."""
-        return GetSessionHandle._create(self._scope, (value,))
+        return _core.GetSessionHandle._create(self._scope, (value,))
 
     def getSessionTensor(self, handle: OperandLike[TString], dtype: type[T] | int) -> GetSessionTensor[T]:
         """The tensor that the session keeps under a handle."""
-        return GetSessionTensor._create(self._scope, (handle,), {"dtype": dtype})
+        return _core.GetSessionTensor._create(self._scope, (handle,), {"dtype": dtype})
 
     def guaranteeConst(self, input: OperandLike[T]) -> GuaranteeConst[T]:
         """Pass on a tensor that is promised never to change."""
-        return GuaranteeConst._create(self._scope, (input,))
+        return _core.GuaranteeConst._create(self._scope, (input,))
 
     def hashTable(
         self,
@@ -11062,7 +1864,7 @@ class CoreOps(OpGroup):
         useNodeNameSharing: bool | None = None,
     ) -> HashTable:
         """A table that is filled once, by an initializer."""
-        return HashTable._create(
+        return _core.HashTable._create(
             self._scope,
             (),
             {
@@ -11083,25 +1885,25 @@ class CoreOps(OpGroup):
         dtype: type[U] | int | None = None,
     ) -> HistogramFixedWidth[U]:
         """Count the values in equal bins over a range; those outside it go to the first or the last bin."""
-        return HistogramFixedWidth._create(self._scope, (values, valueRange, nbins), {"dtype": dtype})
+        return _core.HistogramFixedWidth._create(self._scope, (values, valueRange, nbins), {"dtype": dtype})
 
     def hostConst(self, value: Tensor, dtype: type[T] | int) -> HostConst[T]:
         """A fixed value."""
-        return HostConst._create(self._scope, (), {"value": value, "dtype": dtype})
+        return _core.HostConst._create(self._scope, (), {"value": value, "dtype": dtype})
 
     def identity(self, input: OperandLike[T]) -> Identity[T]:
         """Pass a tensor on unchanged."""
-        return Identity._create(self._scope, (input,))
+        return _core.Identity._create(self._scope, (input,))
 
     def identityN(self, input: abc.Iterable[OperandLike[typing.Any]]) -> IdentityN:
         """Pass a list of tensors on unchanged."""
-        return IdentityN._create(self._scope, (input,))
+        return _core.IdentityN._create(self._scope, (input,))
 
     def immutableConst(
         self, dtype: type[T] | int, shape: ndarray.Shape, memoryRegionName: str | bytes
     ) -> ImmutableConst[T]:
         """A constant whose elements are the bytes of a file, which is read once."""
-        return ImmutableConst._create(
+        return _core.ImmutableConst._create(
             self._scope, (), {"dtype": dtype, "shape": shape, "memory_region_name": memoryRegionName}
         )
 
@@ -11112,7 +1914,7 @@ class CoreOps(OpGroup):
         values: OperandLike[typing.Any],
     ) -> InitializeTable:
         """Fill a table that cannot change with these keys and values."""
-        return InitializeTable._create(self._scope, (tableHandle, keys, values))
+        return _core.InitializeTable._create(self._scope, (tableHandle, keys, values))
 
     def initializeTableFromTextFile(
         self,
@@ -11126,7 +1928,7 @@ class CoreOps(OpGroup):
         offset: int | None = None,
     ) -> InitializeTableFromTextFile:
         """Fill a table from a file's lines; an index is a column, -1 the line's number or -2 the whole line."""
-        return InitializeTableFromTextFile._create(
+        return _core.InitializeTableFromTextFile._create(
             self._scope,
             (tableHandle, filename),
             {
@@ -11141,33 +1943,35 @@ class CoreOps(OpGroup):
 
     def inplaceAdd(self, x: OperandLike[T], i: OperandLike[TInt32], v: OperandLike[T]) -> InplaceAdd[T]:
         """A copy of `x` whose rows `i`, taken modulo their number, are increased by `v`."""
-        return InplaceAdd._create(self._scope, (x, i, v))
+        return _core.InplaceAdd._create(self._scope, (x, i, v))
 
     def inplaceSub(self, x: OperandLike[T], i: OperandLike[TInt32], v: OperandLike[T]) -> InplaceSub[T]:
         """A copy of `x` whose rows `i`, taken modulo their number, are decreased by `v`."""
-        return InplaceSub._create(self._scope, (x, i, v))
+        return _core.InplaceSub._create(self._scope, (x, i, v))
 
     def inplaceUpdate(self, x: OperandLike[T], i: OperandLike[TInt32], v: OperandLike[T]) -> InplaceUpdate[T]:
         """A copy of `x` whose rows `i`, taken modulo their number, are replaced by `v`."""
-        return InplaceUpdate._create(self._scope, (x, i, v))
+        return _core.InplaceUpdate._create(self._scope, (x, i, v))
 
     def isVariableInitialized(self, ref: OperandLike[typing.Any]) -> IsVariableInitialized:
         """Whether a variable has a value."""
-        return IsVariableInitialized._create(self._scope, (ref,))
+        return _core.IsVariableInitialized._create(self._scope, (ref,))
 
     def kthOrderStatistic(self, input: OperandLike[TFloat32], k: int) -> KthOrderStatistic:
         """The `k`th largest element of each row."""
-        return KthOrderStatistic._create(self._scope, (input,), {"k": k})
+        return _core.KthOrderStatistic._create(self._scope, (input,), {"k": k})
 
     def linSpace(self, start: OperandLike[T], stop: OperandLike[T], num: OperandLike[TNumber]) -> LinSpace[T]:
         """`num` evenly spaced numbers from `start` to `stop`, both included."""
-        return LinSpace._create(self._scope, (start, stop, num))
+        return _core.LinSpace._create(self._scope, (start, stop, num))
 
     def lookupTableExport(
         self, tableHandle: OperandLike[typing.Any], Tkeys: type[T] | int, Tvalues: type[U] | int
     ) -> LookupTableExport[T, U]:
         """All the keys and values of a table; of a dense table, all its buckets."""
-        return LookupTableExport._create(self._scope, (tableHandle,), {"Tkeys": Tkeys, "Tvalues": Tvalues})
+        return _core.LookupTableExport._create(
+            self._scope, (tableHandle,), {"Tkeys": Tkeys, "Tvalues": Tvalues}
+        )
 
     def lookupTableFind(
         self,
@@ -11176,7 +1980,7 @@ class CoreOps(OpGroup):
         defaultValue: OperandLike[U],
     ) -> LookupTableFind[U]:
         """The values of keys in a table, and `default_value` for those that it lacks."""
-        return LookupTableFind._create(self._scope, (tableHandle, keys, defaultValue))
+        return _core.LookupTableFind._create(self._scope, (tableHandle, keys, defaultValue))
 
     def lookupTableImport(
         self,
@@ -11185,7 +1989,7 @@ class CoreOps(OpGroup):
         values: OperandLike[typing.Any],
     ) -> LookupTableImport:
         """Replace all of a table's entries."""
-        return LookupTableImport._create(self._scope, (tableHandle, keys, values))
+        return _core.LookupTableImport._create(self._scope, (tableHandle, keys, values))
 
     def lookupTableInsert(
         self,
@@ -11194,31 +1998,31 @@ class CoreOps(OpGroup):
         values: OperandLike[typing.Any],
     ) -> LookupTableInsert:
         """Give keys of a table new values."""
-        return LookupTableInsert._create(self._scope, (tableHandle, keys, values))
+        return _core.LookupTableInsert._create(self._scope, (tableHandle, keys, values))
 
     def lookupTableRemove(
         self, tableHandle: OperandLike[typing.Any], keys: OperandLike[typing.Any]
     ) -> LookupTableRemove:
         """Take keys out of a table, if it has them."""
-        return LookupTableRemove._create(self._scope, (tableHandle, keys))
+        return _core.LookupTableRemove._create(self._scope, (tableHandle, keys))
 
     def lookupTableSize(self, tableHandle: OperandLike[typing.Any]) -> LookupTableSize:
         """The number of entries in a table."""
-        return LookupTableSize._create(self._scope, (tableHandle,))
+        return _core.LookupTableSize._create(self._scope, (tableHandle,))
 
     def loopCond(self, input: OperandLike[TBool]) -> LoopCond:
         """Pass on the condition of a loop."""
-        return LoopCond._create(self._scope, (input,))
+        return _core.LoopCond._create(self._scope, (input,))
 
     def lowerBound(
         self, sortedInputs: OperandLike[T], values: OperandLike[T], outType: type[U] | int | None = None
     ) -> LowerBound[U]:
         """For each value, the first place in its sorted row where it could be inserted."""
-        return LowerBound._create(self._scope, (sortedInputs, values), {"out_type": outType})
+        return _core.LowerBound._create(self._scope, (sortedInputs, values), {"out_type": outType})
 
     def makeUnique(self, input: OperandLike[TFloat32]) -> MakeUnique:
         """Make the elements of each row distinct and not zero, by putting their column into their lowest bits."""
-        return MakeUnique._create(self._scope, (input,))
+        return _core.MakeUnique._create(self._scope, (input,))
 
     def mapClear(
         self,
@@ -11230,7 +2034,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> MapClear:
         """Remove everything from a staging area."""
-        return MapClear._create(
+        return _core.MapClear._create(
             self._scope,
             (),
             {
@@ -11254,7 +2058,7 @@ class CoreOps(OpGroup):
         maxIntraOpParallelism: int | None = None,
     ) -> MapDefun:
         """Call a function on each row of the arguments, and stack the results."""
-        return MapDefun._create(
+        return _core.MapDefun._create(
             self._scope,
             (arguments, capturedInputs),
             {
@@ -11276,7 +2080,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> MapIncompleteSize:
         """The number of tuples in a staging area that still lack a component."""
-        return MapIncompleteSize._create(
+        return _core.MapIncompleteSize._create(
             self._scope,
             (),
             {
@@ -11301,7 +2105,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> MapPeek:
         """The components under a key of a staging area, once it has them all."""
-        return MapPeek._create(
+        return _core.MapPeek._create(
             self._scope,
             (key, indices),
             {
@@ -11324,7 +2128,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> MapSize:
         """The number of whole tuples in a staging area."""
-        return MapSize._create(
+        return _core.MapSize._create(
             self._scope,
             (),
             {
@@ -11350,7 +2154,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> MapStage:
         """Store a tuple, or its components at `indices`, under a key of a staging area, waiting for room."""
-        return MapStage._create(
+        return _core.MapStage._create(
             self._scope,
             (key, indices, values),
             {
@@ -11375,7 +2179,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> MapUnstage:
         """Remove components under a key of a staging area, once it has them all."""
-        return MapUnstage._create(
+        return _core.MapUnstage._create(
             self._scope,
             (key, indices),
             {
@@ -11399,7 +2203,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> MapUnstageNoKey:
         """Remove a key and its tuple from a staging area: the smallest if it is ordered, or else the oldest."""
-        return MapUnstageNoKey._create(
+        return _core.MapUnstageNoKey._create(
             self._scope,
             (indices,),
             {
@@ -11420,11 +2224,11 @@ class CoreOps(OpGroup):
         keepDims: bool | None = None,
     ) -> Max[T]:
         """The largest element along some axes."""
-        return Max._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
+        return _core.Max._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
 
     def merge(self, inputs: abc.Iterable[OperandLike[T]]) -> Merge[T]:
         """Pass on the input that is not dead, and its index."""
-        return Merge._create(self._scope, (inputs,))
+        return _core.Merge._create(self._scope, (inputs,))
 
     def min(
         self,
@@ -11434,19 +2238,19 @@ class CoreOps(OpGroup):
         keepDims: bool | None = None,
     ) -> Min[T]:
         """The smallest element along some axes."""
-        return Min._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
+        return _core.Min._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
 
     def mirrorPad(
         self, input: OperandLike[T], paddings: OperandLike[TNumber], mode: str | bytes
     ) -> MirrorPad[T]:
         """Pad a tensor with its mirror image, which repeats the edge if SYMMETRIC and not if REFLECT."""
-        return MirrorPad._create(self._scope, (input, paddings), {"mode": mode})
+        return _core.MirrorPad._create(self._scope, (input, paddings), {"mode": mode})
 
     def mirrorPadGrad(
         self, input: OperandLike[T], paddings: OperandLike[TNumber], mode: str | bytes
     ) -> MirrorPadGrad[T]:
         """The gradient of mirror padding: the borders are folded back onto what they mirror."""
-        return MirrorPadGrad._create(self._scope, (input, paddings), {"mode": mode})
+        return _core.MirrorPadGrad._create(self._scope, (input, paddings), {"mode": mode})
 
     def mlirPassthroughOp(
         self,
@@ -11455,7 +2259,7 @@ class CoreOps(OpGroup):
         Toutputs: abc.Iterable[type[TType] | int],
     ) -> MlirPassthroughOp:
         """The `MlirPassthroughOp` op, which builds, imports and exports, but does not run here."""
-        return MlirPassthroughOp._create(
+        return _core.MlirPassthroughOp._create(
             self._scope, (inputs,), {"mlir_module": mlirModule, "Toutputs": Toutputs}
         )
 
@@ -11473,7 +2277,7 @@ class CoreOps(OpGroup):
         maxLoadFactor: float | None = None,
     ) -> MutableDenseHashTable:
         """A table kept in arrays, whose keys may be vectors; `empty_key` and `deleted_key` cannot be keys."""
-        return MutableDenseHashTable._create(
+        return _core.MutableDenseHashTable._create(
             self._scope,
             (emptyKey, deletedKey),
             {
@@ -11498,7 +2302,7 @@ class CoreOps(OpGroup):
         useNodeNameSharing: bool | None = None,
     ) -> MutableHashTable:
         """A table of scalars, whose entries can be inserted and removed."""
-        return MutableHashTable._create(
+        return _core.MutableHashTable._create(
             self._scope,
             (),
             {
@@ -11522,7 +2326,7 @@ class CoreOps(OpGroup):
         valueShape: ndarray.Shape | None = None,
     ) -> MutableHashTableOfTensors:
         """A table of vectors, whose entries can be inserted and removed."""
-        return MutableHashTableOfTensors._create(
+        return _core.MutableHashTableOfTensors._create(
             self._scope,
             (),
             {
@@ -11543,17 +2347,19 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> Mutex:
         """A mutex, for `MutexLock` to take."""
-        return Mutex._create(self._scope, (), {"container": container, "shared_name": sharedName}, options)
+        return _core.Mutex._create(
+            self._scope, (), {"container": container, "shared_name": sharedName}, options
+        )
 
     def mutexLock(self, mutex: OperandLike[typing.Any]) -> MutexLock:
         """Wait for a mutex, and hold it until the result is consumed or dropped."""
-        return MutexLock._create(self._scope, (mutex,))
+        return _core.MutexLock._create(self._scope, (mutex,))
 
     def ncclAllReduce(
         self, input: OperandLike[T], reduction: str | bytes, numDevices: int, sharedName: str | bytes
     ) -> NcclAllReduce[T]:
         """The `NcclAllReduce` op, which builds, imports and exports, but does not run here."""
-        return NcclAllReduce._create(
+        return _core.NcclAllReduce._create(
             self._scope,
             (input,),
             {"reduction": reduction, "num_devices": numDevices, "shared_name": sharedName},
@@ -11561,19 +2367,19 @@ class CoreOps(OpGroup):
 
     def ncclBroadcast(self, input: OperandLike[T], shape: ndarray.Shape) -> NcclBroadcast[T]:
         """The `NcclBroadcast` op, which builds, imports and exports, but does not run here."""
-        return NcclBroadcast._create(self._scope, (input,), {"shape": shape})
+        return _core.NcclBroadcast._create(self._scope, (input,), {"shape": shape})
 
     def ncclReduce(self, input: abc.Iterable[OperandLike[T]], reduction: str | bytes) -> NcclReduce[T]:
         """The `NcclReduce` op, which builds, imports and exports, but does not run here."""
-        return NcclReduce._create(self._scope, (input,), {"reduction": reduction})
+        return _core.NcclReduce._create(self._scope, (input,), {"reduction": reduction})
 
     def nextIteration(self, data: OperandLike[T]) -> NextIteration[T]:
         """Pass a value to the next iteration of a loop."""
-        return NextIteration._create(self._scope, (data,))
+        return _core.NextIteration._create(self._scope, (data,))
 
     def noOp(self) -> NoOp:
         """Do nothing; a target that stands for its control dependencies."""
-        return NoOp._create(self._scope, ())
+        return _core.NoOp._create(self._scope, ())
 
     def oneHot(
         self,
@@ -11585,11 +2391,11 @@ class CoreOps(OpGroup):
         axis: int | None = None,
     ) -> OneHot[U]:
         """Add an axis that has `on_value` at each index that is in range, and `off_value` elsewhere."""
-        return OneHot._create(self._scope, (indices, depth, onValue, offValue), {"axis": axis}, options)
+        return _core.OneHot._create(self._scope, (indices, depth, onValue, offValue), {"axis": axis}, options)
 
     def onesLike(self, x: OperandLike[T]) -> OnesLike[T]:
         """Ones with the shape and type of a tensor."""
-        return OnesLike._create(self._scope, (x,))
+        return _core.OnesLike._create(self._scope, (x,))
 
     def orderedMapClear(
         self,
@@ -11601,7 +2407,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> OrderedMapClear:
         """Remove everything from a staging area."""
-        return OrderedMapClear._create(
+        return _core.OrderedMapClear._create(
             self._scope,
             (),
             {
@@ -11624,7 +2430,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> OrderedMapIncompleteSize:
         """The number of tuples in a staging area that still lack a component."""
-        return OrderedMapIncompleteSize._create(
+        return _core.OrderedMapIncompleteSize._create(
             self._scope,
             (),
             {
@@ -11649,7 +2455,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> OrderedMapPeek:
         """The components under a key of a staging area, once it has them all."""
-        return OrderedMapPeek._create(
+        return _core.OrderedMapPeek._create(
             self._scope,
             (key, indices),
             {
@@ -11672,7 +2478,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> OrderedMapSize:
         """The number of whole tuples in a staging area."""
-        return OrderedMapSize._create(
+        return _core.OrderedMapSize._create(
             self._scope,
             (),
             {
@@ -11698,7 +2504,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> OrderedMapStage:
         """Store a tuple, or its components at `indices`, under a key of a staging area, waiting for room."""
-        return OrderedMapStage._create(
+        return _core.OrderedMapStage._create(
             self._scope,
             (key, indices, values),
             {
@@ -11723,7 +2529,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> OrderedMapUnstage:
         """Remove components under a key of a staging area, once it has them all."""
-        return OrderedMapUnstage._create(
+        return _core.OrderedMapUnstage._create(
             self._scope,
             (key, indices),
             {
@@ -11747,7 +2553,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> OrderedMapUnstageNoKey:
         """Remove a key and its tuple from a staging area: the smallest if it is ordered, or else the oldest."""
-        return OrderedMapUnstageNoKey._create(
+        return _core.OrderedMapUnstageNoKey._create(
             self._scope,
             (indices,),
             {
@@ -11764,17 +2570,17 @@ class CoreOps(OpGroup):
         self, input: OperandLike[T], paddings: OperandLike[TNumber], constantValues: OperandLike[T]
     ) -> Pad[T]:
         """Add a constant before and after each axis, as often as that axis's row of `paddings` says."""
-        return Pad._create(self._scope, (input, paddings, constantValues))
+        return _core.Pad._create(self._scope, (input, paddings, constantValues))
 
     def parallelConcat(self, values: abc.Iterable[OperandLike[T]], shape: ndarray.Shape) -> ParallelConcat[T]:
         """Join tensors whose first axis has size 1 along that axis."""
-        return ParallelConcat._create(self._scope, (values,), {"shape": shape})
+        return _core.ParallelConcat._create(self._scope, (values,), {"shape": shape})
 
     def parallelDynamicStitch(
         self, indices: abc.Iterable[OperandLike[TInt32]], data: abc.Iterable[OperandLike[T]]
     ) -> ParallelDynamicStitch[T]:
         """Merge slices from several tensors into the rows that `indices` name; a later one wins."""
-        return ParallelDynamicStitch._create(self._scope, (indices, data))
+        return _core.ParallelDynamicStitch._create(self._scope, (indices, data))
 
     def partitionedCall(
         self,
@@ -11787,7 +2593,7 @@ class CoreOps(OpGroup):
         executorType: str | bytes | None = None,
     ) -> PartitionedCall:
         """Call a function."""
-        return PartitionedCall._create(
+        return _core.PartitionedCall._create(
             self._scope,
             (args,),
             {
@@ -11804,13 +2610,13 @@ class CoreOps(OpGroup):
         self, dtype: type[T] | int, *options: Placeholder.Options, shape: ndarray.Shape | None = None
     ) -> Placeholder[T]:
         """A value that each run feeds."""
-        return Placeholder._create(self._scope, (), {"dtype": dtype, "shape": shape}, options)
+        return _core.Placeholder._create(self._scope, (), {"dtype": dtype, "shape": shape}, options)
 
     def placeholderWithDefault(
         self, input: OperandLike[T], shape: ndarray.Shape
     ) -> PlaceholderWithDefault[T]:
         """A value that a run may feed, and that is `input` otherwise."""
-        return PlaceholderWithDefault._create(self._scope, (input,), {"shape": shape})
+        return _core.PlaceholderWithDefault._create(self._scope, (input,), {"shape": shape})
 
     def print(
         self,
@@ -11820,7 +2626,9 @@ class CoreOps(OpGroup):
         end: str | bytes | None = None,
     ) -> Print:
         """Print a string to standard output, to standard error, or to the end of a `file://` path."""
-        return Print._create(self._scope, (input,), {"output_stream": outputStream, "end": end}, options)
+        return _core.Print._create(
+            self._scope, (input,), {"output_stream": outputStream, "end": end}, options
+        )
 
     def prod(
         self,
@@ -11830,7 +2638,7 @@ class CoreOps(OpGroup):
         keepDims: bool | None = None,
     ) -> Prod[T]:
         """Multiply the elements along some axes."""
-        return Prod._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
+        return _core.Prod._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
 
     def quantizedReshape(
         self,
@@ -11840,7 +2648,7 @@ class CoreOps(OpGroup):
         inputMax: OperandLike[TFloat32],
     ) -> QuantizedReshape[T]:
         """Give a quantized tensor another shape."""
-        return QuantizedReshape._create(self._scope, (tensor, shape, inputMin, inputMax))
+        return _core.QuantizedReshape._create(self._scope, (tensor, shape, inputMin, inputMax))
 
     def randomIndexShuffle(
         self,
@@ -11851,19 +2659,21 @@ class CoreOps(OpGroup):
         rounds: int | None = None,
     ) -> RandomIndexShuffle[T]:
         """Where each index goes in a permutation of [0, max_index] that the seed determines."""
-        return RandomIndexShuffle._create(self._scope, (index, seed, maxIndex), {"rounds": rounds}, options)
+        return _core.RandomIndexShuffle._create(
+            self._scope, (index, seed, maxIndex), {"rounds": rounds}, options
+        )
 
     def range(self, start: OperandLike[T], limit: OperandLike[T], delta: OperandLike[T]) -> Range[T]:
         """The numbers from `start` up to, but without, `limit`, in steps of `delta`."""
-        return Range._create(self._scope, (start, limit, delta))
+        return _core.Range._create(self._scope, (start, limit, delta))
 
     def rank(self, input: OperandLike[typing.Any]) -> Rank:
         """The number of axes that a tensor has."""
-        return Rank._create(self._scope, (input,))
+        return _core.Rank._create(self._scope, (input,))
 
     def readVariableOp(self, resource: OperandLike[typing.Any], dtype: type[T] | int) -> ReadVariableOp[T]:
         """The value that a resource variable has now; later updates do not change it."""
-        return ReadVariableOp._create(self._scope, (resource,), {"dtype": dtype})
+        return _core.ReadVariableOp._create(self._scope, (resource,), {"dtype": dtype})
 
     def recv(
         self,
@@ -11876,7 +2686,7 @@ class CoreOps(OpGroup):
         clientTerminated: bool | None = None,
     ) -> Recv[T]:
         """Wait for the tensor from the session's `Send` of the same name."""
-        return Recv._create(
+        return _core.Recv._create(
             self._scope,
             (),
             {
@@ -11898,7 +2708,7 @@ class CoreOps(OpGroup):
         keepDims: bool | None = None,
     ) -> ReduceAll:
         """Whether all elements along some axes are true."""
-        return ReduceAll._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
+        return _core.ReduceAll._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
 
     def reduceAny(
         self,
@@ -11908,7 +2718,7 @@ class CoreOps(OpGroup):
         keepDims: bool | None = None,
     ) -> ReduceAny:
         """Whether any element along some axes is true."""
-        return ReduceAny._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
+        return _core.ReduceAny._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
 
     def reduceMax(
         self,
@@ -11918,7 +2728,7 @@ class CoreOps(OpGroup):
         keepDims: bool | None = None,
     ) -> ReduceMax[T]:
         """The largest element along some axes."""
-        return ReduceMax._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
+        return _core.ReduceMax._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
 
     def reduceMin(
         self,
@@ -11928,7 +2738,7 @@ class CoreOps(OpGroup):
         keepDims: bool | None = None,
     ) -> ReduceMin[T]:
         """The smallest element along some axes."""
-        return ReduceMin._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
+        return _core.ReduceMin._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
 
     def reduceProd(
         self,
@@ -11938,7 +2748,7 @@ class CoreOps(OpGroup):
         keepDims: bool | None = None,
     ) -> ReduceProd[T]:
         """Multiply the elements along some axes."""
-        return ReduceProd._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
+        return _core.ReduceProd._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
 
     def reduceSum(
         self,
@@ -11948,7 +2758,7 @@ class CoreOps(OpGroup):
         keepDims: bool | None = None,
     ) -> ReduceSum[T]:
         """Add the elements along some axes."""
-        return ReduceSum._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
+        return _core.ReduceSum._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
 
     def refEnter(
         self,
@@ -11959,7 +2769,7 @@ class CoreOps(OpGroup):
         parallelIterations: int | None = None,
     ) -> RefEnter[T]:
         """Pass a value into the frame of a loop."""
-        return RefEnter._create(
+        return _core.RefEnter._create(
             self._scope,
             (data,),
             {"frame_name": frameName, "is_constant": isConstant, "parallel_iterations": parallelIterations},
@@ -11968,35 +2778,35 @@ class CoreOps(OpGroup):
 
     def refExit(self, data: OperandLike[T]) -> RefExit[T]:
         """Pass a value out of the frame of a loop."""
-        return RefExit._create(self._scope, (data,))
+        return _core.RefExit._create(self._scope, (data,))
 
     def refIdentity(self, input: OperandLike[T]) -> RefIdentity[T]:
         """The same variable, not yet read."""
-        return RefIdentity._create(self._scope, (input,))
+        return _core.RefIdentity._create(self._scope, (input,))
 
     def refMerge(self, inputs: abc.Iterable[OperandLike[T]]) -> RefMerge[T]:
         """Pass on the input that is not dead, and its index."""
-        return RefMerge._create(self._scope, (inputs,))
+        return _core.RefMerge._create(self._scope, (inputs,))
 
     def refNextIteration(self, data: OperandLike[T]) -> RefNextIteration[T]:
         """Pass a value to the next iteration of a loop."""
-        return RefNextIteration._create(self._scope, (data,))
+        return _core.RefNextIteration._create(self._scope, (data,))
 
     def refSelect(self, index: OperandLike[TInt32], inputs: abc.Iterable[OperandLike[T]]) -> RefSelect[T]:
         """The variable at `index` among several."""
-        return RefSelect._create(self._scope, (index, inputs))
+        return _core.RefSelect._create(self._scope, (index, inputs))
 
     def refSwitch(self, data: OperandLike[T], pred: OperandLike[TBool]) -> RefSwitch[T]:
         """Send a value to one of two outputs; the other is dead."""
-        return RefSwitch._create(self._scope, (data, pred))
+        return _core.RefSwitch._create(self._scope, (data, pred))
 
     def relayout(self, input: OperandLike[T], layout: str | bytes) -> Relayout[T]:
         """The same tensor, as the one device holds all of it in any layout."""
-        return Relayout._create(self._scope, (input,), {"layout": layout})
+        return _core.Relayout._create(self._scope, (input,), {"layout": layout})
 
     def relayoutLike(self, input: OperandLike[T], layoutInput: OperandLike[typing.Any]) -> RelayoutLike[T]:
         """The same tensor, as the one device holds all of it in any layout."""
-        return RelayoutLike._create(self._scope, (input, layoutInput))
+        return _core.RelayoutLike._create(self._scope, (input, layoutInput))
 
     def remoteCall(
         self,
@@ -12006,17 +2816,17 @@ class CoreOps(OpGroup):
         f: FunctionLike,
     ) -> RemoteCall:
         """Call a function on a device, which must be this process's CPU."""
-        return RemoteCall._create(self._scope, (target, args), {"Tout": Tout, "f": f})
+        return _core.RemoteCall._create(self._scope, (target, args), {"Tout": Tout, "f": f})
 
     def reshape(self, tensor: OperandLike[T], shape: OperandLike[TNumber]) -> Reshape[T]:
         """Give a tensor's elements another shape, in which one size may be -1, for what remains."""
-        return Reshape._create(self._scope, (tensor, shape))
+        return _core.Reshape._create(self._scope, (tensor, shape))
 
     def resourceCountUpTo(
         self, resource: OperandLike[typing.Any], limit: int, T: type[T] | int
     ) -> ResourceCountUpTo[T]:
         """Add one to a scalar variable and give its old value, or fail once that has reached `limit`."""
-        return ResourceCountUpTo._create(self._scope, (resource,), {"limit": limit, "T": T})
+        return _core.ResourceCountUpTo._create(self._scope, (resource,), {"limit": limit, "T": T})
 
     def resourceGather(
         self,
@@ -12028,7 +2838,7 @@ class CoreOps(OpGroup):
         validateIndices: bool | None = None,
     ) -> ResourceGather[U]:
         """Pick rows of a variable by their indices, separately for each item of the first `batch_dims` axes."""
-        return ResourceGather._create(
+        return _core.ResourceGather._create(
             self._scope,
             (resource, indices),
             {"dtype": dtype, "batch_dims": batchDims, "validate_indices": validateIndices},
@@ -12039,7 +2849,7 @@ class CoreOps(OpGroup):
         self, resource: OperandLike[typing.Any], indices: OperandLike[TNumber], dtype: type[U] | int
     ) -> ResourceGatherNd[U]:
         """Pick the elements or slices of a variable whose coordinates lie along the last axis of `indices`."""
-        return ResourceGatherNd._create(self._scope, (resource, indices), {"dtype": dtype})
+        return _core.ResourceGatherNd._create(self._scope, (resource, indices), {"dtype": dtype})
 
     def resourceScatterAdd(
         self,
@@ -12048,7 +2858,7 @@ class CoreOps(OpGroup):
         updates: OperandLike[typing.Any],
     ) -> ResourceScatterAdd:
         """Have the rows of a variable at `indices` increased by `updates`."""
-        return ResourceScatterAdd._create(self._scope, (resource, indices, updates))
+        return _core.ResourceScatterAdd._create(self._scope, (resource, indices, updates))
 
     def resourceScatterDiv(
         self,
@@ -12057,7 +2867,7 @@ class CoreOps(OpGroup):
         updates: OperandLike[typing.Any],
     ) -> ResourceScatterDiv:
         """Have the rows of a variable at `indices` divided by `updates`."""
-        return ResourceScatterDiv._create(self._scope, (resource, indices, updates))
+        return _core.ResourceScatterDiv._create(self._scope, (resource, indices, updates))
 
     def resourceScatterMax(
         self,
@@ -12066,7 +2876,7 @@ class CoreOps(OpGroup):
         updates: OperandLike[typing.Any],
     ) -> ResourceScatterMax:
         """Have the rows of a variable at `indices` raised to at least `updates`."""
-        return ResourceScatterMax._create(self._scope, (resource, indices, updates))
+        return _core.ResourceScatterMax._create(self._scope, (resource, indices, updates))
 
     def resourceScatterMin(
         self,
@@ -12075,7 +2885,7 @@ class CoreOps(OpGroup):
         updates: OperandLike[typing.Any],
     ) -> ResourceScatterMin:
         """Have the rows of a variable at `indices` lowered to at most `updates`."""
-        return ResourceScatterMin._create(self._scope, (resource, indices, updates))
+        return _core.ResourceScatterMin._create(self._scope, (resource, indices, updates))
 
     def resourceScatterMul(
         self,
@@ -12084,7 +2894,7 @@ class CoreOps(OpGroup):
         updates: OperandLike[typing.Any],
     ) -> ResourceScatterMul:
         """Have the rows of a variable at `indices` multiplied by `updates`."""
-        return ResourceScatterMul._create(self._scope, (resource, indices, updates))
+        return _core.ResourceScatterMul._create(self._scope, (resource, indices, updates))
 
     def resourceScatterNdAdd(
         self,
@@ -12096,7 +2906,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> ResourceScatterNdAdd:
         """Have the slices of a variable at the coordinates in `indices` increased by `updates`."""
-        return ResourceScatterNdAdd._create(
+        return _core.ResourceScatterNdAdd._create(
             self._scope,
             (ref, indices, updates),
             {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
@@ -12113,7 +2923,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> ResourceScatterNdMax:
         """Have the slices of a variable at the coordinates in `indices` raised to at least `updates`."""
-        return ResourceScatterNdMax._create(
+        return _core.ResourceScatterNdMax._create(
             self._scope,
             (ref, indices, updates),
             {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
@@ -12130,7 +2940,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> ResourceScatterNdMin:
         """Have the slices of a variable at the coordinates in `indices` lowered to at most `updates`."""
-        return ResourceScatterNdMin._create(
+        return _core.ResourceScatterNdMin._create(
             self._scope,
             (ref, indices, updates),
             {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
@@ -12147,7 +2957,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> ResourceScatterNdSub:
         """Have the slices of a variable at the coordinates in `indices` decreased by `updates`."""
-        return ResourceScatterNdSub._create(
+        return _core.ResourceScatterNdSub._create(
             self._scope,
             (ref, indices, updates),
             {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
@@ -12164,7 +2974,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> ResourceScatterNdUpdate:
         """Have the slices of a variable at the coordinates in `indices` replaced by `updates`."""
-        return ResourceScatterNdUpdate._create(
+        return _core.ResourceScatterNdUpdate._create(
             self._scope,
             (ref, indices, updates),
             {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
@@ -12178,7 +2988,7 @@ class CoreOps(OpGroup):
         updates: OperandLike[typing.Any],
     ) -> ResourceScatterSub:
         """Have the rows of a variable at `indices` decreased by `updates`."""
-        return ResourceScatterSub._create(self._scope, (resource, indices, updates))
+        return _core.ResourceScatterSub._create(self._scope, (resource, indices, updates))
 
     def resourceScatterUpdate(
         self,
@@ -12187,7 +2997,7 @@ class CoreOps(OpGroup):
         updates: OperandLike[typing.Any],
     ) -> ResourceScatterUpdate:
         """Have the rows of a variable at `indices` replaced by `updates`."""
-        return ResourceScatterUpdate._create(self._scope, (resource, indices, updates))
+        return _core.ResourceScatterUpdate._create(self._scope, (resource, indices, updates))
 
     def resourceStridedSliceAssign(
         self,
@@ -12204,7 +3014,7 @@ class CoreOps(OpGroup):
         shrinkAxisMask: int | None = None,
     ) -> ResourceStridedSliceAssign:
         """Replace a strided slice of a variable by a value, which is broadcast."""
-        return ResourceStridedSliceAssign._create(
+        return _core.ResourceStridedSliceAssign._create(
             self._scope,
             (ref, begin, end, strides, value),
             {
@@ -12219,7 +3029,7 @@ class CoreOps(OpGroup):
 
     def reverse(self, tensor: OperandLike[T], axis: OperandLike[TNumber]) -> Reverse[T]:
         """Reverse a tensor along the given axes."""
-        return Reverse._create(self._scope, (tensor, axis))
+        return _core.Reverse._create(self._scope, (tensor, axis))
 
     def reverseSequence(
         self,
@@ -12230,13 +3040,13 @@ class CoreOps(OpGroup):
         batchDim: int | None = None,
     ) -> ReverseSequence[T]:
         """Reverse the first `seq_lengths[i]` steps of each sequence in a batch."""
-        return ReverseSequence._create(
+        return _core.ReverseSequence._create(
             self._scope, (input, seqLengths), {"seq_dim": seqDim, "batch_dim": batchDim}, options
         )
 
     def roll(self, input: OperandLike[T], shift: OperandLike[TNumber], axis: OperandLike[TNumber]) -> Roll[T]:
         """Shift elements along axes; those that leave at one end come in at the other."""
-        return Roll._create(self._scope, (input, shift, axis))
+        return _core.Roll._create(self._scope, (input, shift, axis))
 
     def scatterAdd(
         self,
@@ -12247,7 +3057,9 @@ class CoreOps(OpGroup):
         useLocking: bool | None = None,
     ) -> ScatterAdd[T]:
         """Have the rows of a variable at `indices` increased by `updates`."""
-        return ScatterAdd._create(self._scope, (ref, indices, updates), {"use_locking": useLocking}, options)
+        return _core.ScatterAdd._create(
+            self._scope, (ref, indices, updates), {"use_locking": useLocking}, options
+        )
 
     def scatterDiv(
         self,
@@ -12258,7 +3070,9 @@ class CoreOps(OpGroup):
         useLocking: bool | None = None,
     ) -> ScatterDiv[T]:
         """Have the rows of a variable at `indices` divided by `updates`."""
-        return ScatterDiv._create(self._scope, (ref, indices, updates), {"use_locking": useLocking}, options)
+        return _core.ScatterDiv._create(
+            self._scope, (ref, indices, updates), {"use_locking": useLocking}, options
+        )
 
     def scatterMax(
         self,
@@ -12269,7 +3083,9 @@ class CoreOps(OpGroup):
         useLocking: bool | None = None,
     ) -> ScatterMax[T]:
         """Have the rows of a variable at `indices` raised to at least `updates`."""
-        return ScatterMax._create(self._scope, (ref, indices, updates), {"use_locking": useLocking}, options)
+        return _core.ScatterMax._create(
+            self._scope, (ref, indices, updates), {"use_locking": useLocking}, options
+        )
 
     def scatterMin(
         self,
@@ -12280,7 +3096,9 @@ class CoreOps(OpGroup):
         useLocking: bool | None = None,
     ) -> ScatterMin[T]:
         """Have the rows of a variable at `indices` lowered to at most `updates`."""
-        return ScatterMin._create(self._scope, (ref, indices, updates), {"use_locking": useLocking}, options)
+        return _core.ScatterMin._create(
+            self._scope, (ref, indices, updates), {"use_locking": useLocking}, options
+        )
 
     def scatterMul(
         self,
@@ -12291,7 +3109,9 @@ class CoreOps(OpGroup):
         useLocking: bool | None = None,
     ) -> ScatterMul[T]:
         """Have the rows of a variable at `indices` multiplied by `updates`."""
-        return ScatterMul._create(self._scope, (ref, indices, updates), {"use_locking": useLocking}, options)
+        return _core.ScatterMul._create(
+            self._scope, (ref, indices, updates), {"use_locking": useLocking}, options
+        )
 
     def scatterNd(
         self,
@@ -12302,7 +3122,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> ScatterNd[U]:
         """Zeros of the given shape, with `updates` added at the coordinates in `indices`."""
-        return ScatterNd._create(
+        return _core.ScatterNd._create(
             self._scope, (indices, updates, shape), {"bad_indices_policy": badIndicesPolicy}, options
         )
 
@@ -12316,7 +3136,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> ScatterNdAdd[T]:
         """Have the slices of a variable at the coordinates in `indices` increased by `updates`."""
-        return ScatterNdAdd._create(
+        return _core.ScatterNdAdd._create(
             self._scope,
             (ref, indices, updates),
             {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
@@ -12333,7 +3153,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> ScatterNdMax[T]:
         """Have the slices of a variable at the coordinates in `indices` raised to at least `updates`."""
-        return ScatterNdMax._create(
+        return _core.ScatterNdMax._create(
             self._scope,
             (ref, indices, updates),
             {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
@@ -12350,7 +3170,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> ScatterNdMin[T]:
         """Have the slices of a variable at the coordinates in `indices` lowered to at most `updates`."""
-        return ScatterNdMin._create(
+        return _core.ScatterNdMin._create(
             self._scope,
             (ref, indices, updates),
             {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
@@ -12366,7 +3186,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> ScatterNdNonAliasingAdd[T]:
         """A copy of a tensor whose slices at the coordinates in `indices` are increased by `updates`."""
-        return ScatterNdNonAliasingAdd._create(
+        return _core.ScatterNdNonAliasingAdd._create(
             self._scope, (input, indices, updates), {"bad_indices_policy": badIndicesPolicy}, options
         )
 
@@ -12380,7 +3200,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> ScatterNdSub[T]:
         """Have the slices of a variable at the coordinates in `indices` decreased by `updates`."""
-        return ScatterNdSub._create(
+        return _core.ScatterNdSub._create(
             self._scope,
             (ref, indices, updates),
             {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
@@ -12397,7 +3217,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> ScatterNdUpdate[T]:
         """Have the slices of a variable at the coordinates in `indices` replaced by `updates`."""
-        return ScatterNdUpdate._create(
+        return _core.ScatterNdUpdate._create(
             self._scope,
             (ref, indices, updates),
             {"use_locking": useLocking, "bad_indices_policy": badIndicesPolicy},
@@ -12413,7 +3233,9 @@ class CoreOps(OpGroup):
         useLocking: bool | None = None,
     ) -> ScatterSub[T]:
         """Have the rows of a variable at `indices` decreased by `updates`."""
-        return ScatterSub._create(self._scope, (ref, indices, updates), {"use_locking": useLocking}, options)
+        return _core.ScatterSub._create(
+            self._scope, (ref, indices, updates), {"use_locking": useLocking}, options
+        )
 
     def scatterUpdate(
         self,
@@ -12424,13 +3246,13 @@ class CoreOps(OpGroup):
         useLocking: bool | None = None,
     ) -> ScatterUpdate[T]:
         """Have the rows of a variable at `indices` replaced by `updates`."""
-        return ScatterUpdate._create(
+        return _core.ScatterUpdate._create(
             self._scope, (ref, indices, updates), {"use_locking": useLocking}, options
         )
 
     def select(self, condition: OperandLike[TBool], t: OperandLike[T], e: OperandLike[T]) -> Select[T]:
         """Take from `t` where a condition holds and from `e` elsewhere, broadcasting all three."""
-        return Select._create(self._scope, (condition, t, e))
+        return _core.Select._create(self._scope, (condition, t, e))
 
     def send(
         self,
@@ -12443,7 +3265,7 @@ class CoreOps(OpGroup):
         clientTerminated: bool | None = None,
     ) -> Send:
         """Leave a tensor for the session's `Recv` of the same name, in place of this thread's last one."""
-        return Send._create(
+        return _core.Send._create(
             self._scope,
             (tensor,),
             {
@@ -12460,7 +3282,7 @@ class CoreOps(OpGroup):
         self, x: OperandLike[T], y: OperandLike[T], outIdx: type[U] | int | None = None
     ) -> SetDiff1d[T, U]:
         """The elements of `x` that are not in `y`, and their positions in `x`."""
-        return SetDiff1d._create(self._scope, (x, y), {"out_idx": outIdx})
+        return _core.SetDiff1d._create(self._scope, (x, y), {"out_idx": outIdx})
 
     def setSize(
         self,
@@ -12471,7 +3293,7 @@ class CoreOps(OpGroup):
         validateIndices: bool | None = None,
     ) -> SetSize:
         """The number of distinct values along the last axis of a sparse tensor."""
-        return SetSize._create(
+        return _core.SetSize._create(
             self._scope, (setIndices, setValues, setShape), {"validate_indices": validateIndices}, options
         )
 
@@ -12479,11 +3301,11 @@ class CoreOps(OpGroup):
         self, input: abc.Iterable[OperandLike[typing.Any]], outType: type[U] | int | None = None
     ) -> ShapeN[U]:
         """The shape of each of several tensors."""
-        return ShapeN._create(self._scope, (input,), {"out_type": outType})
+        return _core.ShapeN._create(self._scope, (input,), {"out_type": outType})
 
     def size(self, input: OperandLike[typing.Any], outType: type[U] | int | None = None) -> Size[U]:
         """The number of elements in a tensor."""
-        return Size._create(self._scope, (input,), {"out_type": outType})
+        return _core.Size._create(self._scope, (input,), {"out_type": outType})
 
     def skipgram(
         self,
@@ -12495,7 +3317,7 @@ class CoreOps(OpGroup):
         subsample: float | None = None,
     ) -> Skipgram:
         """The vocabulary of a text file, and the next batch of pairs of words that are neighbours in it."""
-        return Skipgram._create(
+        return _core.Skipgram._create(
             self._scope,
             (),
             {
@@ -12510,21 +3332,21 @@ class CoreOps(OpGroup):
 
     def slice(self, input: OperandLike[T], begin: OperandLike[U], sizeOutput: OperandLike[U]) -> Slice[T]:
         """The block of a given size that starts at `begin`; a size of -1 reaches the end of its axis."""
-        return Slice._create(self._scope, (input, begin, sizeOutput))
+        return _core.Slice._create(self._scope, (input, begin, sizeOutput))
 
     def snapshot(self, input: OperandLike[T]) -> Snapshot[T]:
         """Pass on a tensor's value at this moment."""
-        return Snapshot._create(self._scope, (input,))
+        return _core.Snapshot._create(self._scope, (input,))
 
     def spaceToBatchNd(
         self, input: OperandLike[T], blockShape: OperandLike[TNumber], paddings: OperandLike[TNumber]
     ) -> SpaceToBatchNd[T]:
         """Pad the spatial axes and cut them into blocks; each position in a block becomes a batch."""
-        return SpaceToBatchNd._create(self._scope, (input, blockShape, paddings))
+        return _core.SpaceToBatchNd._create(self._scope, (input, blockShape, paddings))
 
     def split(self, axis: OperandLike[TInt32], value: OperandLike[T], numSplit: int) -> Split[T]:
         """Split a tensor along an axis into equal pieces."""
-        return Split._create(self._scope, (axis, value), {"num_split": numSplit})
+        return _core.Split._create(self._scope, (axis, value), {"num_split": numSplit})
 
     def splitV(
         self,
@@ -12534,23 +3356,23 @@ class CoreOps(OpGroup):
         numSplit: int,
     ) -> SplitV[T]:
         """Split a tensor along an axis into pieces of the given sizes; one size may be -1, for the rest."""
-        return SplitV._create(self._scope, (value, sizeSplits, axis), {"num_split": numSplit})
+        return _core.SplitV._create(self._scope, (value, sizeSplits, axis), {"num_split": numSplit})
 
     def squeeze(
         self, input: OperandLike[T], *options: Squeeze.Options, axis: abc.Iterable[int] | None = None
     ) -> Squeeze[T]:
         """Remove the given axes of size 1, or all of them."""
-        return Squeeze._create(self._scope, (input,), {"squeeze_dims": axis}, options)
+        return _core.Squeeze._create(self._scope, (input,), {"squeeze_dims": axis}, options)
 
     def stack(
         self, values: abc.Iterable[OperandLike[T]], *options: Stack.Options, axis: int | None = None
     ) -> Stack[T]:
         """Stack tensors of one shape along a new axis."""
-        return Stack._create(self._scope, (values,), {"axis": axis}, options)
+        return _core.Stack._create(self._scope, (values,), {"axis": axis}, options)
 
     def stackClose(self, handle: OperandLike[typing.Any]) -> StackClose:
         """Free a stack's tensors; it cannot be used again."""
-        return StackClose._create(self._scope, (handle,))
+        return _core.StackClose._create(self._scope, (handle,))
 
     def stackCreate(
         self,
@@ -12560,13 +3382,13 @@ class CoreOps(OpGroup):
         stackName: str | bytes | None = None,
     ) -> StackCreate:
         """A stack that holds at most `max_size` tensors, or any number if that is negative."""
-        return StackCreate._create(
+        return _core.StackCreate._create(
             self._scope, (maxSize,), {"elem_type": elemType, "stack_name": stackName}, options
         )
 
     def stackPop(self, handle: OperandLike[typing.Any], elemType: type[T] | int) -> StackPop[T]:
         """Take the top tensor off a stack."""
-        return StackPop._create(self._scope, (handle,), {"elem_type": elemType})
+        return _core.StackPop._create(self._scope, (handle,), {"elem_type": elemType})
 
     def stackPush(
         self,
@@ -12576,7 +3398,7 @@ class CoreOps(OpGroup):
         swapMemory: bool | None = None,
     ) -> StackPush[T]:
         """Put a tensor on a stack, and pass it on."""
-        return StackPush._create(self._scope, (handle, elem), {"swap_memory": swapMemory}, options)
+        return _core.StackPush._create(self._scope, (handle, elem), {"swap_memory": swapMemory}, options)
 
     def stage(
         self,
@@ -12588,7 +3410,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> Stage:
         """Add a tuple of tensors to a staging area, waiting for room."""
-        return Stage._create(
+        return _core.Stage._create(
             self._scope,
             (values,),
             {
@@ -12610,7 +3432,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> StageClear:
         """Remove everything from a staging area."""
-        return StageClear._create(
+        return _core.StageClear._create(
             self._scope,
             (),
             {
@@ -12634,7 +3456,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> StagePeek:
         """The tuple at `index` in a staging area, which keeps it; waits until there is one."""
-        return StagePeek._create(
+        return _core.StagePeek._create(
             self._scope,
             (index,),
             {
@@ -12657,7 +3479,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> StageSize:
         """The number of whole tuples in a staging area."""
-        return StageSize._create(
+        return _core.StageSize._create(
             self._scope,
             (),
             {
@@ -12680,7 +3502,7 @@ class CoreOps(OpGroup):
         outputShapes: abc.Iterable[ndarray.Shape] | None = None,
     ) -> StatefulCase:
         """Call the function at an index, or the last one if the index is out of range."""
-        return StatefulCase._create(
+        return _core.StatefulCase._create(
             self._scope,
             (branchIndex, input),
             {"Tout": Tout, "branches": branches, "output_shapes": outputShapes},
@@ -12698,7 +3520,7 @@ class CoreOps(OpGroup):
         outputShapes: abc.Iterable[ndarray.Shape] | None = None,
     ) -> StatefulIf:
         """Call one of two functions, as a condition says."""
-        return StatefulIf._create(
+        return _core.StatefulIf._create(
             self._scope,
             (cond, input),
             {
@@ -12721,7 +3543,7 @@ class CoreOps(OpGroup):
         executorType: str | bytes | None = None,
     ) -> StatefulPartitionedCall:
         """Call a function."""
-        return StatefulPartitionedCall._create(
+        return _core.StatefulPartitionedCall._create(
             self._scope,
             (args,),
             {
@@ -12744,7 +3566,7 @@ class CoreOps(OpGroup):
         parallelIterations: int | None = None,
     ) -> StatefulWhile:
         """Apply the body to the values for as long as the condition holds of them."""
-        return StatefulWhile._create(
+        return _core.StatefulWhile._create(
             self._scope,
             (input,),
             {
@@ -12766,7 +3588,7 @@ class CoreOps(OpGroup):
         outputShapes: abc.Iterable[ndarray.Shape] | None = None,
     ) -> StatelessCase:
         """Call the function at an index, or the last one if the index is out of range."""
-        return StatelessCase._create(
+        return _core.StatelessCase._create(
             self._scope,
             (branchIndex, input),
             {"Tout": Tout, "branches": branches, "output_shapes": outputShapes},
@@ -12784,7 +3606,7 @@ class CoreOps(OpGroup):
         outputShapes: abc.Iterable[ndarray.Shape] | None = None,
     ) -> StatelessIf:
         """Call one of two functions, as a condition says."""
-        return StatelessIf._create(
+        return _core.StatelessIf._create(
             self._scope,
             (cond, input),
             {
@@ -12806,7 +3628,7 @@ class CoreOps(OpGroup):
         parallelIterations: int | None = None,
     ) -> StatelessWhile:
         """Apply the body to the values for as long as the condition holds of them."""
-        return StatelessWhile._create(
+        return _core.StatelessWhile._create(
             self._scope,
             (input,),
             {
@@ -12827,11 +3649,11 @@ class CoreOps(OpGroup):
         Tout: type[U] | int,
     ) -> StochasticCastToInt[U]:
         """Round up or down at random, the nearer integer being likelier; NaN gives 0, and the ends saturate."""
-        return StochasticCastToInt._create(self._scope, (input, key, counter, alg), {"Tout": Tout})
+        return _core.StochasticCastToInt._create(self._scope, (input, key, counter, alg), {"Tout": Tout})
 
     def stopGradient(self, input: OperandLike[T]) -> StopGradient[T]:
         """Pass a tensor on, and no gradient back."""
-        return StopGradient._create(self._scope, (input,))
+        return _core.StopGradient._create(self._scope, (input,))
 
     def stridedSliceGrad(
         self,
@@ -12848,7 +3670,7 @@ class CoreOps(OpGroup):
         shrinkAxisMask: int | None = None,
     ) -> StridedSliceGrad[U]:
         """The gradient of a strided slice: zeros of the given shape, with `dy` in the slice's place."""
-        return StridedSliceGrad._create(
+        return _core.StridedSliceGrad._create(
             self._scope,
             (shape, begin, end, strides, dy),
             {
@@ -12869,15 +3691,15 @@ class CoreOps(OpGroup):
         keepDims: bool | None = None,
     ) -> Sum[T]:
         """Add the elements along some axes."""
-        return Sum._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
+        return _core.Sum._create(self._scope, (input, axis), {"keep_dims": keepDims}, options)
 
     def switchCond(self, data: OperandLike[T], pred: OperandLike[TBool]) -> SwitchCond[T]:
         """Send a value to one of two outputs; the other is dead."""
-        return SwitchCond._create(self._scope, (data, pred))
+        return _core.SwitchCond._create(self._scope, (data, pred))
 
     def syncDevice(self) -> SyncDevice:
         """Wait for the device, which here is never behind."""
-        return SyncDevice._create(self._scope, ())
+        return _core.SyncDevice._create(self._scope, ())
 
     def temporaryVariable(
         self,
@@ -12887,7 +3709,7 @@ class CoreOps(OpGroup):
         varName: str | bytes | None = None,
     ) -> TemporaryVariable[T]:
         """A variable of zeros that lasts for one run."""
-        return TemporaryVariable._create(
+        return _core.TemporaryVariable._create(
             self._scope, (), {"shape": shape, "dtype": dtype, "var_name": varName}, options
         )
 
@@ -12903,7 +3725,7 @@ class CoreOps(OpGroup):
         tensorArrayName: str | bytes | None = None,
     ) -> TensorArray:
         """An array of `size` tensors, each written once, that lasts for one run."""
-        return TensorArray._create(
+        return _core.TensorArray._create(
             self._scope,
             (sizeOutput,),
             {
@@ -12919,7 +3741,7 @@ class CoreOps(OpGroup):
 
     def tensorArrayClose(self, handle: OperandLike[typing.Any]) -> TensorArrayClose:
         """Free a TensorArray's tensors; it cannot be used again."""
-        return TensorArrayClose._create(self._scope, (handle,))
+        return _core.TensorArrayClose._create(self._scope, (handle,))
 
     def tensorArrayConcat(
         self,
@@ -12930,7 +3752,7 @@ class CoreOps(OpGroup):
         elementShapeExcept0: ndarray.Shape | None = None,
     ) -> TensorArrayConcat[T]:
         """The elements of a TensorArray joined along their first axis, and their lengths."""
-        return TensorArrayConcat._create(
+        return _core.TensorArrayConcat._create(
             self._scope,
             (handle, flowIn),
             {"dtype": dtype, "element_shape_except0": elementShapeExcept0},
@@ -12947,7 +3769,7 @@ class CoreOps(OpGroup):
         elementShape: ndarray.Shape | None = None,
     ) -> TensorArrayGather[T]:
         """The elements of a TensorArray at `indices`, along a new first axis."""
-        return TensorArrayGather._create(
+        return _core.TensorArrayGather._create(
             self._scope, (handle, indices, flowIn), {"dtype": dtype, "element_shape": elementShape}, options
         )
 
@@ -12955,7 +3777,7 @@ class CoreOps(OpGroup):
         self, handle: OperandLike[typing.Any], flowIn: OperandLike[TFloat32], source: str | bytes
     ) -> TensorArrayGrad:
         """The TensorArray in which the gradients of another's elements add up; each `source` has its own."""
-        return TensorArrayGrad._create(self._scope, (handle, flowIn), {"source": source})
+        return _core.TensorArrayGrad._create(self._scope, (handle, flowIn), {"source": source})
 
     def tensorArrayGradWithShape(
         self,
@@ -12965,7 +3787,7 @@ class CoreOps(OpGroup):
         source: str | bytes,
     ) -> TensorArrayGradWithShape:
         """The TensorArray in which the gradients of another's elements add up; each `source` has its own."""
-        return TensorArrayGradWithShape._create(
+        return _core.TensorArrayGradWithShape._create(
             self._scope, (handle, flowIn, shapeToPrepend), {"source": source}
         )
 
@@ -12978,7 +3800,7 @@ class CoreOps(OpGroup):
         elementShape: ndarray.Shape | None = None,
     ) -> TensorArrayPack[T]:
         """All the elements of a TensorArray, along a new first axis."""
-        return TensorArrayPack._create(
+        return _core.TensorArrayPack._create(
             self._scope, (handle, flowIn), {"dtype": dtype, "element_shape": elementShape}, options
         )
 
@@ -12990,7 +3812,7 @@ class CoreOps(OpGroup):
         dtype: type[T] | int,
     ) -> TensorArrayRead[T]:
         """The element of a TensorArray at `index`."""
-        return TensorArrayRead._create(self._scope, (handle, index, flowIn), {"dtype": dtype})
+        return _core.TensorArrayRead._create(self._scope, (handle, index, flowIn), {"dtype": dtype})
 
     def tensorArrayScatter(
         self,
@@ -13000,13 +3822,13 @@ class CoreOps(OpGroup):
         flowIn: OperandLike[TFloat32],
     ) -> TensorArrayScatter:
         """Set the elements of a TensorArray at `indices` to the rows of a tensor."""
-        return TensorArrayScatter._create(self._scope, (handle, indices, value, flowIn))
+        return _core.TensorArrayScatter._create(self._scope, (handle, indices, value, flowIn))
 
     def tensorArraySize(
         self, handle: OperandLike[typing.Any], flowIn: OperandLike[TFloat32]
     ) -> TensorArraySize:
         """The number of elements in a TensorArray."""
-        return TensorArraySize._create(self._scope, (handle, flowIn))
+        return _core.TensorArraySize._create(self._scope, (handle, flowIn))
 
     def tensorArraySplit(
         self,
@@ -13016,13 +3838,13 @@ class CoreOps(OpGroup):
         flowIn: OperandLike[TFloat32],
     ) -> TensorArraySplit:
         """Set all the elements of a TensorArray to a tensor's pieces along its first axis."""
-        return TensorArraySplit._create(self._scope, (handle, value, lengths, flowIn))
+        return _core.TensorArraySplit._create(self._scope, (handle, value, lengths, flowIn))
 
     def tensorArrayUnpack(
         self, handle: OperandLike[TString], value: OperandLike[typing.Any], flowIn: OperandLike[TFloat32]
     ) -> TensorArrayUnpack:
         """Set all the elements of a TensorArray to the rows of a tensor."""
-        return TensorArrayUnpack._create(self._scope, (handle, value, flowIn))
+        return _core.TensorArrayUnpack._create(self._scope, (handle, value, flowIn))
 
     def tensorArrayWrite(
         self,
@@ -13032,7 +3854,7 @@ class CoreOps(OpGroup):
         flowIn: OperandLike[TFloat32],
     ) -> TensorArrayWrite:
         """Set the element of a TensorArray at `index`."""
-        return TensorArrayWrite._create(self._scope, (handle, index, value, flowIn))
+        return _core.TensorArrayWrite._create(self._scope, (handle, index, value, flowIn))
 
     def tensorListConcat(
         self,
@@ -13042,7 +3864,7 @@ class CoreOps(OpGroup):
         elementDtype: type[U] | int,
     ) -> TensorListConcat[U]:
         """The elements of a list joined along their first axis, and their lengths."""
-        return TensorListConcat._create(
+        return _core.TensorListConcat._create(
             self._scope, (inputHandle, elementShape, leadingDims), {"element_dtype": elementDtype}
         )
 
@@ -13050,19 +3872,21 @@ class CoreOps(OpGroup):
         self, inputA: OperandLike[typing.Any], inputB: OperandLike[typing.Any], elementDtype: type[T] | int
     ) -> TensorListConcatLists:
         """Each list of `input_a` followed by the elements of its counterpart in `input_b`."""
-        return TensorListConcatLists._create(self._scope, (inputA, inputB), {"element_dtype": elementDtype})
+        return _core.TensorListConcatLists._create(
+            self._scope, (inputA, inputB), {"element_dtype": elementDtype}
+        )
 
     def tensorListElementShape(
         self, inputHandle: OperandLike[typing.Any], shapeType: type[T] | int
     ) -> TensorListElementShape[T]:
         """The shape of a list's elements, with -1 for an unknown size or rank."""
-        return TensorListElementShape._create(self._scope, (inputHandle,), {"shape_type": shapeType})
+        return _core.TensorListElementShape._create(self._scope, (inputHandle,), {"shape_type": shapeType})
 
     def tensorListFromTensor(
         self, tensor: OperandLike[typing.Any], elementShape: OperandLike[TNumber]
     ) -> TensorListFromTensor:
         """The list of a tensor's rows."""
-        return TensorListFromTensor._create(self._scope, (tensor, elementShape))
+        return _core.TensorListFromTensor._create(self._scope, (tensor, elementShape))
 
     def tensorListGather(
         self,
@@ -13072,7 +3896,7 @@ class CoreOps(OpGroup):
         elementDtype: type[T] | int,
     ) -> TensorListGather[T]:
         """The elements of a list at `indices`, along a new first axis."""
-        return TensorListGather._create(
+        return _core.TensorListGather._create(
             self._scope, (inputHandle, indices, elementShape), {"element_dtype": elementDtype}
         )
 
@@ -13084,13 +3908,13 @@ class CoreOps(OpGroup):
         elementDtype: type[U] | int,
     ) -> TensorListGetItem[U]:
         """The element of a list at `index`."""
-        return TensorListGetItem._create(
+        return _core.TensorListGetItem._create(
             self._scope, (inputHandle, index, elementShape), {"element_dtype": elementDtype}
         )
 
     def tensorListLength(self, inputHandle: OperandLike[typing.Any]) -> TensorListLength:
         """The number of elements in a list."""
-        return TensorListLength._create(self._scope, (inputHandle,))
+        return _core.TensorListLength._create(self._scope, (inputHandle,))
 
     def tensorListPopBack(
         self,
@@ -13099,7 +3923,7 @@ class CoreOps(OpGroup):
         elementDtype: type[T] | int,
     ) -> TensorListPopBack[T]:
         """A list without its last element, and that element."""
-        return TensorListPopBack._create(
+        return _core.TensorListPopBack._create(
             self._scope, (inputHandle, elementShape), {"element_dtype": elementDtype}
         )
 
@@ -13107,13 +3931,13 @@ class CoreOps(OpGroup):
         self, inputHandle: OperandLike[typing.Any], tensor: OperandLike[typing.Any]
     ) -> TensorListPushBack:
         """A list with one more element at its end."""
-        return TensorListPushBack._create(self._scope, (inputHandle, tensor))
+        return _core.TensorListPushBack._create(self._scope, (inputHandle, tensor))
 
     def tensorListPushBackBatch(
         self, inputHandles: OperandLike[typing.Any], tensor: OperandLike[typing.Any]
     ) -> TensorListPushBackBatch:
         """A vector of lists, each with its row of `tensor` at its end."""
-        return TensorListPushBackBatch._create(self._scope, (inputHandles, tensor))
+        return _core.TensorListPushBackBatch._create(self._scope, (inputHandles, tensor))
 
     def tensorListReserve(
         self,
@@ -13122,7 +3946,7 @@ class CoreOps(OpGroup):
         elementDtype: type[U] | int,
     ) -> TensorListReserve:
         """A list of `num_elements` unset elements, which read as zeros."""
-        return TensorListReserve._create(
+        return _core.TensorListReserve._create(
             self._scope, (elementShape, numElements), {"element_dtype": elementDtype}
         )
 
@@ -13130,7 +3954,7 @@ class CoreOps(OpGroup):
         self, inputHandle: OperandLike[typing.Any], sizeOutput: OperandLike[TInt32]
     ) -> TensorListResize:
         """A list cut to `size` elements, or filled up to it with unset ones."""
-        return TensorListResize._create(self._scope, (inputHandle, sizeOutput))
+        return _core.TensorListResize._create(self._scope, (inputHandle, sizeOutput))
 
     def tensorListScatter(
         self,
@@ -13140,7 +3964,7 @@ class CoreOps(OpGroup):
         numElements: OperandLike[TInt32],
     ) -> TensorListScatter:
         """A list with the rows of a tensor at `indices`, and unset elements elsewhere."""
-        return TensorListScatter._create(self._scope, (tensor, indices, elementShape, numElements))
+        return _core.TensorListScatter._create(self._scope, (tensor, indices, elementShape, numElements))
 
     def tensorListScatterIntoExistingList(
         self,
@@ -13149,7 +3973,7 @@ class CoreOps(OpGroup):
         indices: OperandLike[TInt32],
     ) -> TensorListScatterIntoExistingList:
         """A list with its elements at `indices` replaced by the rows of a tensor; it grows as needed."""
-        return TensorListScatterIntoExistingList._create(self._scope, (inputHandle, tensor, indices))
+        return _core.TensorListScatterIntoExistingList._create(self._scope, (inputHandle, tensor, indices))
 
     def tensorListSetItem(
         self,
@@ -13160,7 +3984,7 @@ class CoreOps(OpGroup):
         resizeIfIndexOutOfBounds: bool | None = None,
     ) -> TensorListSetItem:
         """A list with the element at `index` replaced."""
-        return TensorListSetItem._create(
+        return _core.TensorListSetItem._create(
             self._scope,
             (inputHandle, index, item),
             {"resize_if_index_out_of_bounds": resizeIfIndexOutOfBounds},
@@ -13174,7 +3998,7 @@ class CoreOps(OpGroup):
         lengths: OperandLike[TInt64],
     ) -> TensorListSplit:
         """The list of a tensor's pieces along its first axis, of the given lengths."""
-        return TensorListSplit._create(self._scope, (tensor, elementShape, lengths))
+        return _core.TensorListSplit._create(self._scope, (tensor, elementShape, lengths))
 
     def tensorListStack(
         self,
@@ -13185,7 +4009,7 @@ class CoreOps(OpGroup):
         numElements: int | None = None,
     ) -> TensorListStack[T]:
         """The elements of a list along a new first axis."""
-        return TensorListStack._create(
+        return _core.TensorListStack._create(
             self._scope,
             (inputHandle, elementShape),
             {"element_dtype": elementDtype, "num_elements": numElements},
@@ -13196,13 +4020,13 @@ class CoreOps(OpGroup):
         self, inputHandle: OperandLike[typing.Any], key: OperandLike[typing.Any], valueDtype: type[U] | int
     ) -> TensorMapErase:
         """A map without `key`, which it must have."""
-        return TensorMapErase._create(self._scope, (inputHandle, key), {"value_dtype": valueDtype})
+        return _core.TensorMapErase._create(self._scope, (inputHandle, key), {"value_dtype": valueDtype})
 
     def tensorMapHasKey(
         self, inputHandle: OperandLike[typing.Any], key: OperandLike[typing.Any]
     ) -> TensorMapHasKey:
         """Whether a map has this key."""
-        return TensorMapHasKey._create(self._scope, (inputHandle, key))
+        return _core.TensorMapHasKey._create(self._scope, (inputHandle, key))
 
     def tensorMapInsert(
         self,
@@ -13211,23 +4035,23 @@ class CoreOps(OpGroup):
         value: OperandLike[typing.Any],
     ) -> TensorMapInsert:
         """A map in which `key` has this value."""
-        return TensorMapInsert._create(self._scope, (inputHandle, key, value))
+        return _core.TensorMapInsert._create(self._scope, (inputHandle, key, value))
 
     def tensorMapLookup(
         self, inputHandle: OperandLike[typing.Any], key: OperandLike[typing.Any], valueDtype: type[U] | int
     ) -> TensorMapLookup[U]:
         """The value of a key that a map has."""
-        return TensorMapLookup._create(self._scope, (inputHandle, key), {"value_dtype": valueDtype})
+        return _core.TensorMapLookup._create(self._scope, (inputHandle, key), {"value_dtype": valueDtype})
 
     def tensorMapSize(self, inputHandle: OperandLike[typing.Any]) -> TensorMapSize:
         """The number of entries in a map."""
-        return TensorMapSize._create(self._scope, (inputHandle,))
+        return _core.TensorMapSize._create(self._scope, (inputHandle,))
 
     def tensorMapStackKeys(
         self, inputHandle: OperandLike[typing.Any], keyDtype: type[T] | int
     ) -> TensorMapStackKeys[T]:
         """The keys of a map along a new first axis."""
-        return TensorMapStackKeys._create(self._scope, (inputHandle,), {"key_dtype": keyDtype})
+        return _core.TensorMapStackKeys._create(self._scope, (inputHandle,), {"key_dtype": keyDtype})
 
     def tensorScatterNdAdd(
         self,
@@ -13238,7 +4062,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> TensorScatterNdAdd[T]:
         """A copy of a tensor whose slices at the coordinates in `indices` are increased by `updates`."""
-        return TensorScatterNdAdd._create(
+        return _core.TensorScatterNdAdd._create(
             self._scope, (tensor, indices, updates), {"bad_indices_policy": badIndicesPolicy}, options
         )
 
@@ -13251,7 +4075,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> TensorScatterNdMax[T]:
         """A copy of a tensor whose slices at the coordinates in `indices` are raised to at least `updates`."""
-        return TensorScatterNdMax._create(
+        return _core.TensorScatterNdMax._create(
             self._scope, (tensor, indices, updates), {"bad_indices_policy": badIndicesPolicy}, options
         )
 
@@ -13264,7 +4088,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> TensorScatterNdMin[T]:
         """A copy of a tensor whose slices at the coordinates in `indices` are lowered to at most `updates`."""
-        return TensorScatterNdMin._create(
+        return _core.TensorScatterNdMin._create(
             self._scope, (tensor, indices, updates), {"bad_indices_policy": badIndicesPolicy}, options
         )
 
@@ -13277,7 +4101,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> TensorScatterNdSub[T]:
         """A copy of a tensor whose slices at the coordinates in `indices` are decreased by `updates`."""
-        return TensorScatterNdSub._create(
+        return _core.TensorScatterNdSub._create(
             self._scope, (tensor, indices, updates), {"bad_indices_policy": badIndicesPolicy}, options
         )
 
@@ -13290,7 +4114,7 @@ class CoreOps(OpGroup):
         badIndicesPolicy: str | bytes | None = None,
     ) -> TensorScatterNdUpdate[T]:
         """A copy of a tensor whose slices at the coordinates in `indices` are replaced by `updates`."""
-        return TensorScatterNdUpdate._create(
+        return _core.TensorScatterNdUpdate._create(
             self._scope, (tensor, indices, updates), {"bad_indices_policy": badIndicesPolicy}, options
         )
 
@@ -13309,7 +4133,7 @@ class CoreOps(OpGroup):
         shrinkAxisMask: int | None = None,
     ) -> TensorStridedSliceUpdate[T]:
         """A copy of a tensor in which a strided slice is replaced by a value, which is broadcast."""
-        return TensorStridedSliceUpdate._create(
+        return _core.TensorStridedSliceUpdate._create(
             self._scope,
             (input, begin, end, strides, value),
             {
@@ -13324,19 +4148,19 @@ class CoreOps(OpGroup):
 
     def tile(self, input: OperandLike[T], multiples: OperandLike[TNumber]) -> Tile[T]:
         """Repeat a tensor along each axis a given number of times."""
-        return Tile._create(self._scope, (input, multiples))
+        return _core.Tile._create(self._scope, (input, multiples))
 
     def timestamp(self) -> Timestamp:
         """The seconds since the Unix epoch."""
-        return Timestamp._create(self._scope, ())
+        return _core.Timestamp._create(self._scope, ())
 
     def topKUnique(self, input: OperandLike[TFloat32], k: int) -> TopKUnique:
         """The `k` largest distinct values in each row and the last index of each, padded with -inf and -1."""
-        return TopKUnique._create(self._scope, (input,), {"k": k})
+        return _core.TopKUnique._create(self._scope, (input,), {"k": k})
 
     def topKWithUnique(self, input: OperandLike[TFloat32], k: int) -> TopKWithUnique:
         """The `k` largest elements of each row once `MakeUnique` has made them distinct, and their indices."""
-        return TopKWithUnique._create(self._scope, (input,), {"k": k})
+        return _core.TopKWithUnique._create(self._scope, (input,), {"k": k})
 
     def unbatch(
         self,
@@ -13349,7 +4173,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> Unbatch[T]:
         """This run's rows of a batch, from whichever run has the batch."""
-        return Unbatch._create(
+        return _core.Unbatch._create(
             self._scope,
             (batchedTensor, batchIndex, id),
             {"timeout_micros": timeoutMicros, "container": container, "shared_name": sharedName},
@@ -13367,7 +4191,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> UnbatchGrad[T]:
         """Join the gradients of a batch's runs, for the run that had the batch; the others get no rows."""
-        return UnbatchGrad._create(
+        return _core.UnbatchGrad._create(
             self._scope,
             (originalInput, batchIndex, grad, id),
             {"container": container, "shared_name": sharedName},
@@ -13387,7 +4211,7 @@ class CoreOps(OpGroup):
         quantizationAxis: int | None = None,
     ) -> UniformQuantizedClipByValue[T]:
         """Clip a uniformly quantized tensor to lie between two levels."""
-        return UniformQuantizedClipByValue._create(
+        return _core.UniformQuantizedClipByValue._create(
             self._scope,
             (operand, min, max, scales, zeroPoints),
             {
@@ -13402,23 +4226,23 @@ class CoreOps(OpGroup):
         self, x: OperandLike[T], axis: OperandLike[TNumber], outIdx: type[V] | int | None = None
     ) -> Unique[T, V]:
         """The distinct elements, or slices along an axis, and for each of the input's its position among them."""
-        return Unique._create(self._scope, (x, axis), {"out_idx": outIdx})
+        return _core.Unique._create(self._scope, (x, axis), {"out_idx": outIdx})
 
     def uniqueWithCounts(
         self, x: OperandLike[T], axis: OperandLike[TNumber], outIdx: type[V] | int | None = None
     ) -> UniqueWithCounts[T, V]:
         """The distinct elements or slices, the position of each of the input's among them, and their counts."""
-        return UniqueWithCounts._create(self._scope, (x, axis), {"out_idx": outIdx})
+        return _core.UniqueWithCounts._create(self._scope, (x, axis), {"out_idx": outIdx})
 
     def unravelIndex(self, indices: OperandLike[T], dims: OperandLike[T]) -> UnravelIndex[T]:
         """Turn indices into a flattened array into coordinates, with a row for each dimension."""
-        return UnravelIndex._create(self._scope, (indices, dims))
+        return _core.UnravelIndex._create(self._scope, (indices, dims))
 
     def unstack(
         self, value: OperandLike[T], num: int, *options: Unstack.Options, axis: int | None = None
     ) -> Unstack[T]:
         """Take a tensor apart along an axis, which the pieces lack."""
-        return Unstack._create(self._scope, (value,), {"num": num, "axis": axis}, options)
+        return _core.Unstack._create(self._scope, (value,), {"num": num, "axis": axis}, options)
 
     def unstage(
         self,
@@ -13430,7 +4254,7 @@ class CoreOps(OpGroup):
         sharedName: str | bytes | None = None,
     ) -> Unstage:
         """Remove the oldest tuple from a staging area, waiting until there is one."""
-        return Unstage._create(
+        return _core.Unstage._create(
             self._scope,
             (),
             {
@@ -13447,7 +4271,7 @@ class CoreOps(OpGroup):
         self, sortedInputs: OperandLike[T], values: OperandLike[T], outType: type[U] | int | None = None
     ) -> UpperBound[U]:
         """For each value, the last place in its sorted row where it could be inserted."""
-        return UpperBound._create(self._scope, (sortedInputs, values), {"out_type": outType})
+        return _core.UpperBound._create(self._scope, (sortedInputs, values), {"out_type": outType})
 
     def varHandleOp(
         self,
@@ -13460,7 +4284,7 @@ class CoreOps(OpGroup):
         allowedDevices: abc.Iterable[str | bytes] | None = None,
     ) -> VarHandleOp:
         """The handle of a resource variable."""
-        return VarHandleOp._create(
+        return _core.VarHandleOp._create(
             self._scope,
             (),
             {
@@ -13476,18 +4300,18 @@ class CoreOps(OpGroup):
 
     def varIsInitializedOp(self, resource: OperandLike[typing.Any]) -> VarIsInitializedOp:
         """Whether a variable has a value."""
-        return VarIsInitializedOp._create(self._scope, (resource,))
+        return _core.VarIsInitializedOp._create(self._scope, (resource,))
 
     def variableShape(
         self, input: OperandLike[typing.Any], outType: type[T] | int | None = None
     ) -> VariableShape[T]:
         """The shape of a resource variable's value."""
-        return VariableShape._create(self._scope, (input,), {"out_type": outType})
+        return _core.VariableShape._create(self._scope, (input,), {"out_type": outType})
 
     def where(self, condition: OperandLike[typing.Any]) -> Where:
         """The coordinates of the elements that are true or not zero, one in each row."""
-        return Where._create(self._scope, (condition,))
+        return _core.Where._create(self._scope, (condition,))
 
     def zerosLike(self, x: OperandLike[T]) -> ZerosLike[T]:
         """Zeros with the shape and type of a tensor."""
-        return ZerosLike._create(self._scope, (x,))
+        return _core.ZerosLike._create(self._scope, (x,))
