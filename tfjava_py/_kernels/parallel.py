@@ -1,7 +1,7 @@
 """Using every core. NumPy lets go of the GIL in its loops, so plain threads share large work well.
 
-A run that shares work holds BLAS to one thread until it ends: BLAS's own threads spin between products, and
-would take the cores from ours.
+A run that shares products holds BLAS to one thread until it ends: BLAS's own threads spin between products,
+and would take the cores from ours.
 """
 
 from __future__ import annotations
@@ -33,12 +33,14 @@ _KEPT_BLOCK = 31 << 20  # bytes
 _WORTH_HOLDING = 100_000  # multiplications, from which BLAS would start threads
 
 
-def share(task: Callable[[_T], object], items: Sequence[_T]) -> None:
+def share(task: Callable[[_T], object], items: Sequence[_T], *, uses_blas: bool = True) -> None:
     """Do the task for each item, in any order. Where the workers are busy, this thread does it all."""
     pending, helpers = iter(items), min(THREADS.get(), len(items)) - 1
     if helpers < 1:
         return _drain(task, pending)
-    hold_blas()
+    _keep_large_blocks()
+    if uses_blas:
+        hold_blas()
     token = THREADS.set(1)  # so that a task never cuts its work, and rounds alike whoever does it
     is_free = _pool.lock.acquire(blocking=False)
     try:
@@ -53,6 +55,7 @@ def share_rounds(task: Callable[[_T, int], object], rounds: Sequence[Sequence[_T
     """Do the task for each item, a round at a time. It is also told its lane, which one thread has alone.
 
     Whoever ends a round starts on the next at once, and each lane starts at its own part of a round.
+    To hold BLAS is left to the caller.
     """
     lanes = min(lanes, max(map(len, rounds)))
     gates = [SimpleQueue[bool]() for _ in range(lanes)]
@@ -76,7 +79,7 @@ def share_rounds(task: Callable[[_T, int], object], rounds: Sequence[Sequence[_T
             tell_all(False)
             raise
 
-    share(work, range(lanes))
+    share(work, range(lanes), uses_blas=False)
 
 
 @contextmanager
@@ -103,7 +106,9 @@ def copied(x: Array) -> Array:
         return x.copy()
     result = np.empty(x.shape, x.dtype)
     source, target = x.squeeze(), result.squeeze()
-    share(lambda part: np.copyto(target[part], source[part]), cut(len(source), THREADS.get()))
+    share(
+        lambda part: np.copyto(target[part], source[part]), cut(len(source), THREADS.get()), uses_blas=False
+    )
     return result
 
 
@@ -223,10 +228,15 @@ def hold_blas() -> bool:
 
 
 @cache
-def _blas_libraries() -> list[Any]:
+def _keep_large_blocks() -> None:
     # Freeing one large block makes glibc keep memory of up to that size, where it would otherwise hand each
     # large result back to the system, and fault its pages in again on the next run.
     np.empty(_KEPT_BLOCK, np.uint8)
+
+
+@cache
+def _blas_libraries() -> list[Any]:
+    _keep_large_blocks()
     from threadpoolctl import ThreadpoolController
 
     return list(ThreadpoolController().select(user_api="blas").lib_controllers)

@@ -65,5 +65,5 @@ def _unravel_in_blocks(flat: Array, sizes: list[int]) -> Array:
         if len(sizes) == 1:
             block[0] = rest
 
-    share(unravel, range(0, flat.size, _BLOCK))
+    share(unravel, range(0, flat.size, _BLOCK), uses_blas=False)
     return result

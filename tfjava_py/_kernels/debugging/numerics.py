@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from tfjava_py._kernels import Array, Kernel, Spec, kernel
-from tfjava_py._kernels.parallel import cut, hold_blas, share
+from tfjava_py._kernels.parallel import cut, share
 from tfjava_py._kernels.shapes import same_as_input
 from tfjava_py.exceptions import TFInvalidArgumentException
 
@@ -25,7 +25,7 @@ def check_numerics(tensor: Spec, *, message: str, op_type: str) -> Kernel:
             raise TFInvalidArgumentException(f"{message} : {_describe(x, is_signed)}")
         return x.copy()
 
-    # The sum of squares is finite only if every element is. It may overflow, so it never decides alone.
+    # A sum is finite only if every element is. It may overflow, so it never decides alone.
     def check_small(x: Array) -> Array:
         flat = (result := x.copy()).ravel()
         return result if math.isfinite(flat.dot(flat)) else check_closely(x)
@@ -37,10 +37,9 @@ def check_numerics(tensor: Spec, *, message: str, op_type: str) -> Kernel:
         def copy(part: slice) -> None:
             block = target[part]
             block[...] = source[part]
-            sums.append(block.dot(block))
+            sums.append(np.einsum("i->", block))  # as quick as BLAS, which would have to be held
 
-        hold_blas()
-        share(copy, cut(x.size, -(-x.size // _BLOCK)))
+        share(copy, cut(x.size, -(-x.size // _BLOCK)), uses_blas=False)
         return result if math.isfinite(sum(sums)) else check_closely(x)
 
     if tensor.dtype.numpy.itemsize < 4:

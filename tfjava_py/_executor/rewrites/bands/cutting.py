@@ -13,9 +13,9 @@ from tfjava_py._executor.capture.memory import blank_of
 from tfjava_py._executor.capture.script import Script
 from tfjava_py._executor.program import Program, Step
 from tfjava_py._executor.rewrites.bands.chains import Chain
+from tfjava_py._executor.rewrites.bands.splitting import span_of
 from tfjava_py._executor.rewrites.specialize import specialize
 from tfjava_py._kernels.context import Runtime
-from tfjava_py._kernels.nn.sliding import Sliding
 from tfjava_py._kernels.parallel import alone
 
 
@@ -74,8 +74,7 @@ def _part_of(chain: Chain, rows: slice, whole: Program) -> tuple[Program, list[t
 def _padded(step: Step, rows: tuple[int, int], program: Program) -> Step:
     """A convolution with this padding above and below, and its own to the left and right."""
     assert step.operator
-    x, filter = map(program.dims, step.inputs)
-    across = Sliding.of(4, **step.operator.attrs).span(2, x[2], filter[1])
+    across = span_of(step, 2, program)
     changes = {"padding": "EXPLICIT", "explicit_paddings": (0, 0, *rows, across.before, across.after, 0, 0)}
     return Step.of(step.type, {**step.operator.attrs, **changes}, step.node, step.inputs, step.outputs)
 

@@ -16,6 +16,7 @@ from tfjava_py._executor.capture.stand_in import View
 from tfjava_py._executor.program import Program, Step
 from tfjava_py._executor.rewrites.bands.cutting import Band, bands_of
 from tfjava_py._executor.rewrites.bands.regions import Region
+from tfjava_py._executor.rewrites.bands.splitting import ELEMENTWISE
 from tfjava_py._kernels.context import Runtime
 from tfjava_py._kernels.parallel import THREADS, hold_blas, share_rounds
 
@@ -51,6 +52,7 @@ class _Running:
     def __init__(self, region: Region, program: Program, runtime: Runtime, workspace: Workspace) -> None:
         self._rounds = [bands_of(chain, program, runtime) for chain in region.chains]
         self._sources, self._workspace = region.sources, workspace
+        self._uses_blas = any(step.type not in ELEMENTWISE for chain in region.chains for step in chain.steps)
         read = {slot: None for bands in self._rounds for slot, _ in bands[0].parts}
         self.inputs = tuple(slot for slot in read if slot not in region.sources)
         self._positions = {slot: at for at, slot in enumerate(self.inputs + region.outputs)}
@@ -87,7 +89,8 @@ class _Running:
             for action in actions:
                 action()
 
-        hold_blas()
+        if self._uses_blas:
+            hold_blas()
         share_rounds(play, self._rounds, space.lanes)
         memory.arrays.clear()
         own["memory"] = memory

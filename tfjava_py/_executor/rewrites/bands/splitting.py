@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import attrs
 
 from tfjava_py._executor.program import Program, Step
-from tfjava_py._kernels.nn.sliding import Sliding
-from tfjava_py._kernels.nn.window import Span
+
+if TYPE_CHECKING:
+    from tfjava_py._kernels.nn.window import Span
 
 ELEMENTWISE = {
     *(
@@ -86,6 +88,14 @@ def depth_of(step: Step, program: Program) -> int:
     return program.dims(step.inputs[0])[-1] if step.type.startswith(("MatMul", "BatchMatMul")) else 0
 
 
+def span_of(convolution: Step, axis: int, program: Program) -> Span:
+    from tfjava_py._kernels.nn.sliding import Sliding  # which most other graphs never load
+
+    assert convolution.operator
+    x, filter = map(program.dims, convolution.inputs)
+    return Sliding.of(4, **convolution.operator.attrs).span(axis, x[axis], filter[axis - 1])
+
+
 def _broadcasting(step: Step, axis: int, program: Program) -> Split | None:
     rank = len(program.dims(step.outputs[0]))
     places = [(program.dims(slot), axis - rank) for slot in step.inputs]
@@ -117,7 +127,6 @@ def _batch_product(step: Step, axis: int, program: Program) -> Split | None:
 
 
 def _convolving(step: Step, axis: int, program: Program) -> Split | None:
-    assert step.operator
     x, filter = map(program.dims, step.inputs)
     if axis == 3 and step.type == "Conv2D":
         return Split((None, 3)) if x[3] == filter[2] else None
@@ -125,7 +134,7 @@ def _convolving(step: Step, axis: int, program: Program) -> Split | None:
         return Split((3, 2)) if filter[3] == 1 else None
     if axis != 1:
         return Split((0, None)) if axis == 0 else None
-    span = Sliding.of(4, **step.operator.attrs).span(1, x[1], filter[0])
+    span = span_of(step, 1, program)
     if max(span.before, span.after) >= span.reach:
         return None  # a band could lie wholly in the padding
     return Split((1, None), None if span.is_trivial else span)
