@@ -14,6 +14,8 @@ from tfjava_py.types._registry import TENSOR_CLASSES
         (2**31 - 1, "int32"),
         ([[1, 2**31]], "int64"),
         (2**63, "uint64"),
+        ([1, 2**64 - 1], "uint64"),
+        ([1.0, 2**64 - 1], "float32"),
         ([1, 2.5], "float32"),
         (1j, "complex64"),
         (["a", b"b"], "string"),
@@ -40,7 +42,7 @@ def test_a_number_that_would_change_is_refused(value, wanted):
         to_array(value, DataType[wanted])
 
 
-@pytest.mark.parametrize("value", [[[1], [1, 2]], [1, "a"], None, object(), 2**70])
+@pytest.mark.parametrize("value", [[[1], [1, 2]], [1, "a"], None, object(), 2**70, [-1, 2**63]])
 def test_what_is_no_tensor_is_refused(value):
     with pytest.raises(IllegalArgumentException):
         to_array(value)

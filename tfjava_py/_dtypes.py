@@ -189,8 +189,14 @@ def _holds_typed(value: Any) -> bool:
 
 
 def _literal(array: Array, value: Any, wanted: DataType | None) -> tuple[Array, DataType]:
-    if array.dtype.kind == "f" and array.size > 1 and wanted is not None and wanted.is_integer:
+    if (
+        array.dtype.kind == "f"
+        and array.size > 1
+        and (_are_ints(value) if wanted is None else wanted.is_integer)
+    ):
         array = unrounded(array, value)
+        if wanted is None and array.dtype.kind == "f":
+            raise IllegalArgumentException(f"No one type of integer holds all of {_brief(value)}")
     natural = _natural_type(array)
     if wanted is not None and not array.size:
         return array.astype(wanted.numpy), wanted
@@ -202,6 +208,10 @@ def _literal(array: Array, value: Any, wanted: DataType | None) -> tuple[Array, 
         if not rounds and not np.array_equal(converted, array):
             raise IllegalArgumentException(f"{_brief(value)} cannot be represented as {wanted.label}")
     return converted, wanted
+
+
+def _are_ints(value: Any) -> bool:
+    return all(map(_are_ints, value)) if isinstance(value, list | tuple) else isinstance(value, int)
 
 
 def unrounded(array: Array, numbers: Any) -> Array:

@@ -157,6 +157,7 @@ def test_csv_as_people_save_it(saved, content, shape):
         ("1,5;2,5\n3.5;4\n", None, "line 2: '3.5' has another decimal mark"),
         ("1,5\n2,5\n", (None, 1), "one number or two"),
         ("0,1\n0.5,1.0\n", None, "--header or --no-header"),
+        ("id,a,b\n7,1,2\n8,3,4\n", (None, 2), r"3 columns \(id, a, b\), but the input takes 2"),
         ("a,b\n", None, "no rows"),
         ("", None, "no rows"),
     ],

@@ -211,6 +211,12 @@ def _columns(header: _Row | None, rows: list[_Row], layout: Layout) -> list[_Row
     if header and is_single and (named := _columns_named(header, layout.name)):
         _check_within(header, rows)
         used = {named[0]}
+    if header and layout.columns and len(used) > layout.columns and len(used) % layout.columns:
+        names = [cell for index, cell in enumerate(header.cells) if index in used]
+        shown = ", ".join(names if len(names) <= 8 else [*names[:4], "...", *names[-3:]])
+        raise IllegalArgumentException(
+            f"it has {len(used)} columns ({shown}), but the input takes {layout.columns}"
+        )
     return _picked(header, rows, sorted(used))
 
 

@@ -67,10 +67,8 @@ class _Running:
         self._sizes = shared, scratch, workspace.lanes
         self._is_kept = shared + scratch * workspace.lanes <= _LARGEST_KEPT
         if self._is_kept:
-            workspace.shared, workspace.scratch = (
-                max(workspace.shared, shared),
-                max(workspace.scratch, scratch),
-            )
+            workspace.shared = max(workspace.shared, shared)
+            workspace.scratch = max(workspace.scratch, scratch)
 
     def __call__(self, *inputs: Array) -> Array | list[Array]:
         space = self._workspace
