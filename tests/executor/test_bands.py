@@ -1,5 +1,8 @@
 """Large steps, run in bands, against the interpreter."""
 
+import gc
+import tracemalloc
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
@@ -17,7 +20,7 @@ from tests.executor.support import (
 )
 from tests.support import fetch
 from tfjava_py import Session
-from tfjava_py._executor.rewrites.bands import running
+from tfjava_py._executor.rewrites.bands import chains, regions, workspace
 from tfjava_py.proto import ConfigProto
 from tfjava_py.types import TBfloat16, TFloat16, TFloat32, TFloat64
 from tools.audit import compiled_at_once
@@ -98,7 +101,7 @@ def test_chains_and_the_views_between_them_become_one_step(tf, threads, is_memor
     x, feeds = tf.placeholder(TFloat32), [numbers(400, 64, seed=seed) - 1 for seed in range(3)]
     y, view = attention(tf, x)
     assert [step.is_fused for step in rewritten(x, y, (400, 64), threads=threads)] == [True]
-    with mock.patch.object(running, "_LARGEST_KEPT", running._LARGEST_KEPT * is_memory_kept):
+    with mock.patch.object(workspace, "_LARGEST_KEPT", workspace._LARGEST_KEPT * is_memory_kept):
         assert_agrees_with_the_interpreter(x, [y], feeds, threads)
         assert_agrees_with_the_interpreter(x, [view, y], feeds, threads)
 
@@ -110,3 +113,55 @@ def test_threads_may_run_one_plan_at_once(tf, graph):
     with compiled_at_once(), with_threads(graph, 2) as session, ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda fed: fetch(session, y, feed={x: fed}), feeds * 10))
     np.testing.assert_allclose(results, expected * 10, atol=1e-5)
+
+
+@pytest.mark.parametrize("reduce", ["reduceMax", "reduceMin"])
+def test_a_reversed_axis_is_reduced_whole(tf, reduce):
+    x, fed = tf.placeholder(TFloat32), numbers(16, 20, 128)
+    with small_bands():
+        assert_agrees_with_the_interpreter(x, [getattr(tf, reduce)(tf.reverse(x, [1]), [1])], [fed])
+
+
+def _gated(tf, x, weights):
+    a, b = tf.split(1, tf.linalg.matMul(x, weights), 2).output()
+    return tf.concat([tf.math.sigmoid(a), b], 1)
+
+
+@pytest.mark.parametrize(
+    ("shape", "dtype", "layer"),
+    [
+        ((4, 512), TFloat32, _gated),
+        ((1, 512), TFloat32, lambda tf, x, weights: tf.math.tanh(tf.linalg.matMul(x, weights))),
+        ((64, 512), TFloat16, lambda tf, x, weights: tf.math.tanh(tf.linalg.matMul(x, weights))),
+    ],
+)
+def test_layers_that_share_weights_do_not_each_keep_a_copy(tf, graph, shape, dtype, layer):
+    x = tf.placeholder(TFloat32)
+    y, weights = tf.dtypes.cast(x, dtype), tf.dtypes.cast(numbers(512, 512) / 512, dtype)
+    for _ in range(20):
+        y = layer(tf, y, weights)
+    with compiled_at_once(), mock.patch.object(chains, "WORTH_CUTTING", 1), with_threads(graph, 2) as session:
+        tracemalloc.start()
+        with mock.patch.object(regions, "WORTH_SHARING", 1):
+            fetch(session, y, feed={x: numbers(*shape)})
+        sizes = [trace.size for trace in tracemalloc.take_snapshot().traces]
+        tracemalloc.stop()
+    assert sum(size for size in sizes if size < 2**26) < 8 * 2**20  # a larger block is never touched
+
+
+def test_all_plans_share_one_block_that_goes_with_the_last_of_them(tf, graph):
+    x = tf.placeholder(TFloat32)
+    y, _ = attention(tf, x)
+    with (
+        compiled_at_once(),
+        mock.patch.object(workspace.Workspace, "_current", weakref.WeakValueDictionary()),
+    ):
+        sessions = [with_threads(graph, 2) for _ in range(2)]
+        with mock.patch.object(workspace, "Memory", wraps=workspace.Memory) as made:
+            for session in sessions * 2:
+                fetch(session, y, feed={x: numbers(400, 64)})
+        assert made.call_count == 1
+        for session in sessions:
+            session.close()
+        gc.collect()
+        assert not workspace.Workspace._current

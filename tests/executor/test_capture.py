@@ -16,7 +16,7 @@ X, OTHER = np.random.default_rng(0).random((2, 6, 4))
 def script_of(function):
     calls = []
     result = function(StandIn(calls, Buffer.of(X.shape, X.dtype, 0)))
-    StandIn(calls, Buffer.of(result.shape, result.dtype, 1))[...] = result
+    StandIn(calls, Buffer(np.empty(result.shape, result.dtype), 1, is_contiguous=True))[...] = result
     return Script(calls)
 
 

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -42,13 +42,16 @@ def share(task: Callable[[_T], object], items: Sequence[_T], *, uses_blas: bool 
     if uses_blas:
         hold_blas()
     token = THREADS.set(1)  # so that a task never cuts its work, and rounds alike whoever does it
-    is_free = _pool.lock.acquire(blocking=False)
     try:
-        return _pool.run(task, pending, helpers) if is_free else _drain(task, pending)
+        return (
+            _pool.run(task, pending, helpers) if _pool.lock.acquire(blocking=False) else _drain(task, pending)
+        )
     finally:
-        THREADS.reset(token)
-        if is_free:
+        try:  # noqa: SIM105 - Ctrl-C could come between any two calls, so only the lock knows who has it
             _pool.lock.release()
+        except RuntimeError:
+            pass
+        THREADS.reset(token)
 
 
 def share_rounds(task: Callable[[_T, int], object], rounds: Sequence[Sequence[_T]], lanes: int) -> None:
@@ -67,14 +70,14 @@ def share_rounds(task: Callable[[_T, int], object], rounds: Sequence[Sequence[_T
 
     def work(lane: int) -> None:
         try:
-            for size, left, done in states:
+            for number, (size, left, done) in enumerate(states):
+                if number and not gates[lane].get():
+                    return
                 for at in range(size * lane // lanes, size * lane // lanes + size):
                     if (item := left.pop(at % size, None)) is not None:
                         task(item, lane)
                         if next(done) == size:
                             tell_all(True)
-                if left is not states[-1][1] and not gates[lane].get():
-                    return
         except BaseException:
             tell_all(False)
             raise
@@ -168,7 +171,7 @@ class _Worker:
 
 class _Pool:
     def __init__(self) -> None:
-        self.lock = threading.Lock()
+        self.lock = threading.RLock()
         self._workers: list[_Worker] = []
 
     def run(self, task: Callable[[_T], object], pending: Iterator[_T], count: int) -> None:
@@ -196,21 +199,23 @@ class _Hold:
     """Keeps BLAS at one thread for as long as it exists, which is as long as its run's context does."""
 
     lock = threading.RLock()
-    count = 0
+    live: ClassVar[set[int]] = set()  # not a count, which Ctrl-C in `__init__` would put wrong
     settings: Sequence[int] = ()
 
     def __init__(self) -> None:
         with _Hold.lock:
-            _Hold.count += 1
-            if _Hold.count == 1:
+            if not _Hold.live:
                 _Hold.settings = [library.get_num_threads() for library in _blas_libraries()]
+            _Hold.live.add(id(self))
+            if len(_Hold.live) == 1:
                 for library in _blas_libraries():
                     library.set_num_threads(1)
 
     def __del__(self) -> None:
         with _Hold.lock:
-            _Hold.count -= 1
-            if not _Hold.count:
+            is_last = _Hold.live == {id(self)}
+            _Hold.live.discard(id(self))
+            if is_last:
                 for library, threads in zip(_blas_libraries(), _Hold.settings, strict=True):
                     library.set_num_threads(threads)
 

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.kernels.nn.references import check_gradient, close, normal, same_padding, windows
-from tests.support import refuses, run_op
+from tests.support import fetch, refuses, run_op
 from tfjava_py.exceptions import TFUnimplementedException
 
 PAIRS = {"ksize": [1, 2, 2, 1], "strides": [1, 2, 2, 1], "padding": "VALID"}
@@ -89,3 +89,9 @@ def test_refusals():
     refuses("of its gradient", "AvgPoolGrad", [2, 4, 4, 3], x, **PAIRS)
     refuses("batch cannot", "AvgPool", x, **PAIRS | {"ksize": [2, 1, 1, 1]}, error=TFUnimplementedException)
     refuses("the channels", "MaxPool", x, **PAIRS | {"ksize": [1, 1, 1, 2]}, error=TFUnimplementedException)
+
+
+def test_a_reversed_axis_is_pooled_whole(tf, session):
+    x = normal(4, 20, 1, 128)
+    y = tf.nn.maxPool(tf.reverse(x, [1]), [1, 20, 1, 1], [1, 1, 1, 1], "VALID")
+    np.testing.assert_array_equal(fetch(session, y), x.max(1, keepdims=True))

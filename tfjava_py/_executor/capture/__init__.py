@@ -9,17 +9,17 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from tfjava_py._dtypes import Array
+import attrs
+
 from tfjava_py._executor.capture.script import Script
-from tfjava_py._executor.capture.stand_in import Buffer, Call, StandIn
+from tfjava_py._executor.capture.stand_in import Buffer, Call, StandIn, copy_result
 from tfjava_py._executor.program import Program, Step
-from tfjava_py._kernels.registry import Kernel
 
 
-def capture(program: Program, destinations: Sequence[Array]) -> Script:
+def capture(program: Program, is_contiguous: Sequence[bool]) -> Script:
     """The steps are pure, have one result each, and know its shape.
 
-    The script takes the parameters, and then for each result an array laid out like its destination.
+    The script takes the parameters, and then for each result an array to fill, which may be contiguous.
     """
     calls: list[Call] = []
     values: dict[int, Any] = dict(program.constants)
@@ -30,7 +30,8 @@ def capture(program: Program, destinations: Sequence[Array]) -> Script:
         blank = StandIn(calls, Buffer.of(program.dims(slot), program.types[slot].numpy))
         values[slot] = _record(step, [values[slot] for slot in step.inputs], blank, calls)
     for index, slot in enumerate(program.results):
-        StandIn(calls, Buffer(destinations[index], len(program.parameters) + index))[...] = values[slot]
+        buffer = Buffer.of(program.dims(slot), program.types[slot].numpy, len(program.parameters) + index)
+        StandIn(calls, attrs.evolve(buffer, is_contiguous=is_contiguous[index]))[...] = values[slot]
     return Script(calls)
 
 
@@ -44,9 +45,5 @@ def _record(step: Step, inputs: list[Any], blank: StandIn, calls: list[Call]) ->
         blank[...] = result
     except (TypeError, AttributeError):  # it looks at the values, or does what a stand-in cannot
         del calls[start:]
-        calls.append(Call(partial(_run_whole, binding.runner(len(inputs))), inputs, blank))
+        calls.append(Call(partial(copy_result, binding.runner(len(inputs))), inputs, blank))
     return blank
-
-
-def _run_whole(kernel: Kernel, *inputs: Array, out: Array) -> None:
-    out[...] = kernel(*inputs)

@@ -48,7 +48,7 @@ class Layout:
     def _make_in_destination(self, call: Call) -> bool:
         """Whether the call only copies out a result, which can be made there instead."""
         x, out = call.inputs[0], call.out
-        if call.function is not copy or out.buffer.argument is None or not isinstance(x, StandIn):
+        if call.function is not copy or not out.buffer.is_contiguous or not isinstance(x, StandIn):
             return False
         host = self.host(x.buffer)
         fits = x.is_whole and out.is_whole and (x.shape, x.dtype) == (out.shape, out.dtype)

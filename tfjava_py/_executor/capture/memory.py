@@ -14,7 +14,7 @@ from tfjava_py._dtypes import Array
 _K = TypeVar("_K")
 
 _LINE = 64  # bytes, of the processor's cache
-_LEAST_VOID = 1 << 26  # bytes, from which an allocation is sure to be pages that nothing has touched
+_VOID = 1 << 26  # bytes, from which an allocation is sure to be pages that nothing has touched
 
 
 class Lifetime(NamedTuple):
@@ -48,10 +48,10 @@ def allocate(size: int) -> Array:
 def blank_of(shape: Sequence[int], dtype: np.dtype[Any]) -> Array:
     """A read-only array in row-major order, whose values mean nothing."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    return np.ndarray(shape, dtype, _void(max(_LEAST_VOID, 1 << size.bit_length())))
+    return np.ndarray(shape, dtype, _void((size // _VOID + 1) * _VOID))
 
 
-@lru_cache(4)
+@lru_cache(1)
 def _void(size: int) -> Array:
     memory = np.empty(size, np.uint8)
     memory.flags.writeable = False

@@ -24,6 +24,8 @@ class Buffer:
     """Shows its layout."""
     argument: int | None = None
     """Its position among the arguments of the script. None for scratch memory."""
+    is_contiguous: bool = False
+    """Whether an argument is sure to be."""
 
     @classmethod
     def of(cls, shape: Sequence[int], dtype: np.dtype[Any], argument: int | None = None) -> Buffer:
@@ -41,6 +43,10 @@ class Call(NamedTuple):
 
 def copy(x: Any, out: Array) -> None:
     out[...] = x
+
+
+def copy_result(function: Callable[..., Any], *inputs: Any, out: Array) -> None:
+    out[...] = function(*inputs)
 
 
 class _Spy:
@@ -121,7 +127,9 @@ class StandIn(NDArrayOperatorsMixin):
         (out,) = options.pop("out", [None])
         if method == "reduce":
             reduce = partial(ufunc.reduce, **options)
-            return self._note(reduce, inputs, self._reduced(reduce, **options) if out is None else out)
+            out = self._reduced(reduce, **options) if out is None else out
+            # Given `out`, NumPy before 2.2 may skip an element of a reversed array.
+            return self._note(partial(copy_result, reduce), inputs, out)
         if method != "__call__" or ufunc.nout > 1 or options not in ({}, {"order": "C"}):
             self._refuse()
         if ufunc is np.matmul:

@@ -16,6 +16,7 @@ import numpy as np
 from tfjava_py._dtypes import Array, DataType
 from tfjava_py._executor.program import Program, Step
 from tfjava_py._kernels.binding import Binding
+from tfjava_py._kernels.nn.weights import Prepared, prepared
 from tfjava_py._kernels.parallel import hold_blas
 from tfjava_py._kernels.registry import Kernel
 
@@ -29,6 +30,7 @@ class _Layer:
     bias: Array
     inputs: list[int] = attrs.Factory(list)
     weights: list[Array] = attrs.Factory(list)
+    transposed: list[bool] = attrs.Factory(list)
     steps: list[Step] = attrs.Factory(list)
 
 
@@ -41,7 +43,7 @@ def fuse_gates(program: Program) -> Program:
     sigmoids = {x.inputs[0]: x for x in program.steps if x.type == "Sigmoid" and uses[x.inputs[0]] == 1}
     changes: dict[Step, Step | None] = {}
     for split in splits:
-        source = split.inputs[split.type == "Split"]
+        source = _source(split)
         layer = _layer(source, maker, uses, program)
         if not layer or not 0 < program.dims(source)[0] * sum(x.size for x in layer.weights) <= _LARGEST:
             continue
@@ -51,10 +53,14 @@ def fuse_gates(program: Program) -> Program:
     return attrs.evolve(program, steps=[new for step in program.steps if (new := changes.get(step, step))])
 
 
+def _source(split: Step) -> int:
+    return split.inputs[1 if split.type == "Split" else 0]
+
+
 def _is_split_into_gates(step: Step, program: Program) -> bool:
     if step.type not in ("Split", "SplitV") or step.binding is None or len(step.outputs) < 2:
         return False
-    whole, count = program.dims(step.inputs[step.type == "Split"]), len(step.outputs)
+    whole, count = program.dims(_source(step)), len(step.outputs)
     return (
         len(whole) == 2
         and all(program.shapes[slot] == (whole[0], whole[1] / count) for slot in step.outputs)
@@ -79,9 +85,9 @@ def _layer(source: int, maker: dict[int, Step], uses: Counter[int], program: Pro
         elif step.type == "MatMul" and step.inputs[1] in program.constants:
             if step.operator.attrs["transpose_a"]:
                 return None
-            weights = program.constants[step.inputs[1]]
             layer.inputs.append(step.inputs[0])
-            layer.weights.append(weights.T if step.operator.attrs["transpose_b"] else weights)
+            layer.weights.append(program.constants[step.inputs[1]])
+            layer.transposed.append(step.operator.attrs["transpose_b"])
         else:
             return None
         layer.steps.append(step)
@@ -92,21 +98,30 @@ def _fused(split: Step, layer: _Layer, squashed: dict[int, int]) -> Step:
     """`squashed` has the slot of the sigmoid, for each gate with one."""
     assert split.binding
     specs, others = split.binding.outputs, [slot for slot in split.outputs if slot not in squashed]
-    columns = np.split(np.vstack([*layer.weights, layer.bias]), len(specs), 1)
-    gates = dict(zip(split.outputs, columns, strict=True))
-    weights = np.stack([*(-gates[slot] for slot in squashed), *(gates[slot] for slot in others)])
-    call = _gates(weights, specs[0].dims[0], len(squashed))
+    order = [split.outputs.index(slot) for slot in (*squashed, *others)]
+
+    def stack(_: Array) -> Array:
+        rows = [x.T if is_turned else x for x, is_turned in zip(layer.weights, layer.transposed, strict=True)]
+        columns = np.split(np.vstack([*rows, layer.bias]), len(order), 1)
+        return np.stack(
+            [-columns[at] if place < len(squashed) else columns[at] for place, at in enumerate(order)]
+        )
+
+    # The cells of an unrolled network share one stack.
+    form = (*map(id, layer.weights), *layer.transposed, layer.bias.tobytes(), *order, len(squashed))
+    call = _gates(prepared(layer.weights[0], form, stack), specs[0].dims[0], len(squashed))
     binding, outputs = Binding(call, range(len(layer.inputs)), specs), (*squashed.values(), *others)
     return Step(split.node, call, tuple(layer.inputs), outputs, binding=binding, is_fused=True)
 
 
-def _gates(weights: Array, rows: int, sigmoids: int) -> Kernel:
+def _gates(stack: Prepared, rows: int, sigmoids: int) -> Kernel:
+    weights = stack.array
     one, ones = np.ones((), weights.dtype), np.ones((rows, 1), weights.dtype)
     pieces = itemgetter(*range(len(weights)))  # to unpack an array, NumPy would format an IndexError
 
     def run(*inputs: Array) -> Any:
         hold_blas()
-        gates = np.matmul(np.concatenate((*inputs, ones), 1), weights)
+        gates = np.matmul(np.concatenate((*inputs, ones), 1), stack.array)
         if sigmoids:
             negated = gates[:sigmoids]
             np.divide(one, np.add(np.exp(negated, negated), one, negated), negated)

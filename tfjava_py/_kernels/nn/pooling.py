@@ -30,7 +30,8 @@ def _along(combine: np.ufunc, axis: int, span: Span) -> Kernel:
         result = blank(x)
         for at, (start, end) in enumerate(bounds):
             if start < end:
-                combine.reduce(x[*lead, start:end], axis, out=result[*lead, at : at + 1], keepdims=True)
+                # Not by `out`, with which NumPy before 2.2 may skip an element of a reversed array.
+                result[*lead, at : at + 1] = combine.reduce(x[*lead, start:end], axis, x.dtype, keepdims=True)
         return result
 
     if span.size > 4 * count:

@@ -19,10 +19,10 @@ def fuse_bands(program: Program, runtime: Runtime) -> Program:
     items = find_regions(find_chains(program), program)
     if not any(isinstance(item, Region) for item in items):
         return program
-    from tfjava_py._executor.rewrites.bands.running import Workspace, step_for  # which small work never needs
+    from tfjava_py._executor.rewrites.bands.running import step_for  # which small work never needs
 
-    workspace = Workspace()
-    steps = [
-        item if isinstance(item, Step) else step_for(item, program, runtime, workspace) for item in items
-    ]
+    try:
+        steps = [item if isinstance(item, Step) else step_for(item, program, runtime) for item in items]
+    except MemoryError:
+        return program  # if that does not fit either, its error names the node
     return attrs.evolve(program, steps=steps)

@@ -54,7 +54,8 @@ class Chain:
             return False
         if is_layer(step):  # a band reads all the weights or all the rows, whichever costs less
             has_few_rows = math.prod(shape[:-1]) < _FEWEST_ROWS * THREADS.get()
-            if not has_few_rows == self.is_by_channel == (axis == len(shape) - 1):
+            cuts_weights = axis == len(shape) - 1
+            if cuts_weights != has_few_rows or cuts_weights != self.is_by_channel:
                 return False
         elif self.is_by_channel and not inner:
             return False  # it would be quicker by rows

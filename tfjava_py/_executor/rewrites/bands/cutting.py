@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import attrs
 import numpy as np
 
 from tfjava_py._executor.capture import capture
-from tfjava_py._executor.capture.memory import blank_of
 from tfjava_py._executor.capture.script import Script
 from tfjava_py._executor.program import Program, Step
 from tfjava_py._executor.rewrites.bands.chains import Chain
@@ -17,6 +18,7 @@ from tfjava_py._executor.rewrites.bands.splitting import Split, span_of
 from tfjava_py._executor.rewrites.specialize import specialize
 from tfjava_py._ir.spec import Dims
 from tfjava_py._kernels.context import Runtime
+from tfjava_py._kernels.nn.weights import Prepared, prepared
 from tfjava_py._kernels.parallel import alone
 
 
@@ -25,6 +27,8 @@ class Band:
     script: Script
     parts: Sequence[tuple[int, Any]]
     """Each argument of the script, as a slot and an index into that."""
+    kept: object
+    """Its kernels and their weights. While they live, other bands share the forms made of those."""
 
 
 class _Piece(NamedTuple):
@@ -37,7 +41,7 @@ class _Piece(NamedTuple):
 
 
 def bands_of(chain: Chain, program: Program, runtime: Runtime) -> list[Band]:
-    scripts: dict[Any, Script] = {}
+    scripts: dict[Any, tuple[Script, object]] = {}
     bands = []
     for rows in chain.cuts(program):
         pieces = [_piece(step, split, rows) for step, split in chain.steps.items()]
@@ -45,10 +49,13 @@ def bands_of(chain: Chain, program: Program, runtime: Runtime) -> list[Band]:
         key = rows.stop - rows.start, chain.is_by_channel and rows.start, *(x.padding for x in pieces)
         if key not in scripts:
             with alone():
-                band = specialize(*_program(pieces, chain, program), runtime)
-                scripts[key] = capture(band, [_blank(program, slot)[index] for slot, index in results])
+                band, shapes, weights = _program(pieces, chain, program)
+                band = specialize(band, shapes, runtime)
+                is_contiguous = [math.prod(program.dims(slot)[: chain.axis]) == 1 for slot in chain.outputs]
+                scripts[key] = capture(band, is_contiguous), (band, weights)
+        script, kept = scripts[key]
         given = [x for piece in pieces for x in piece.operands if _is_argument(*x, chain, program)]
-        bands.append(Band(scripts[key], given + results))
+        bands.append(Band(script, given + results, kept))
     return bands
 
 
@@ -59,26 +66,31 @@ def _piece(step: Step, split: Split, rows: slice) -> _Piece:
 
 
 def _is_argument(slot: int, index: Any, chain: Chain, program: Program) -> bool:
-    """A constant that is cut by rows is one too, so that bands can still share a script."""
-    is_own_constant = slot in program.constants and (index is ... or chain.is_by_channel)
-    return not is_own_constant and slot not in chain.made
+    """Also a constant that is cut by rows, or that a kernel widens: each script would have its own."""
+    if slot not in program.constants:
+        return slot not in chain.made
+    is_narrow = program.types[slot].is_floating and program.constants[slot].itemsize < 4
+    return is_narrow or not (index is ... or chain.is_by_channel)
 
 
-def _program(pieces: list[_Piece], chain: Chain, whole: Program) -> tuple[Program, list[Dims]]:
-    """A band's steps, and the shapes of their parameters."""
-    band, shapes = Program(), list[Dims]()
+def _program(
+    pieces: list[_Piece], chain: Chain, whole: Program
+) -> tuple[Program, list[Dims], list[Prepared]]:
+    """A band's steps, the shapes of their parameters, and its parts of the weights."""
+    band, shapes, weights = Program(), list[Dims](), list[Prepared]()
     made = {slot: band.new_slot(whole.types[slot]) for slot in chain.made}
 
     def own_slot(step: Step, slot: int, index: Any) -> int:
         dtype = whole.types[slot]
         if _is_argument(slot, index, chain, whole):
-            shapes.append(_blank(whole, slot)[index].shape)
+            shapes.append(_shape(whole, slot, index))
             band.parameters.append(band.new_slot(dtype))
             return band.parameters[-1]
         if slot in made:
             return made[slot]
         if index is not ...:
-            return band.new_constant(whole.constants[slot][index], dtype)
+            weights.append(prepared(whole.constants[slot], repr(index), itemgetter(index)))
+            return band.new_constant(weights[-1].array, dtype)
         if step.type == "Reshape":
             return band.new_constant(np.array([-1, *whole.dims(step.outputs[0])[1:]], dtype.numpy), dtype)
         return band.new_constant(whole.constants[slot], dtype)
@@ -88,7 +100,7 @@ def _program(pieces: list[_Piece], chain: Chain, whole: Program) -> tuple[Progra
         own = _padded(step, padding, whole) if padding else step
         band.steps.append(attrs.evolve(own, inputs=inputs, outputs=outputs, binding=None))
     band.results = [made[slot] for slot in chain.outputs]
-    return band, shapes
+    return band, shapes, weights
 
 
 def _padded(step: Step, rows: tuple[int, int], program: Program) -> Step:
@@ -103,5 +115,5 @@ def _index(axis: int | None, part: slice) -> Any:
     return ... if axis is None else (*[slice(None)] * axis, part)
 
 
-def _blank(program: Program, slot: int) -> Any:
-    return blank_of(program.dims(slot), program.types[slot].numpy)
+def _shape(program: Program, slot: int, index: Any) -> tuple[int, ...]:
+    return tuple(np.broadcast_to(False, program.dims(slot))[index].shape)

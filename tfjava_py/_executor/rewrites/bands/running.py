@@ -3,55 +3,34 @@
 from __future__ import annotations
 
 import math
-import threading
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from tfjava_py._dtypes import Array
-from tfjava_py._executor.capture.memory import Lifetime, allocate, pack
-from tfjava_py._executor.capture.script import Action, Late, follow
+from tfjava_py._executor.capture.memory import Lifetime, pack
+from tfjava_py._executor.capture.script import Late, follow
 from tfjava_py._executor.capture.stand_in import View
 from tfjava_py._executor.program import Program, Step
 from tfjava_py._executor.rewrites.bands.cutting import Band, bands_of
 from tfjava_py._executor.rewrites.bands.regions import Region
 from tfjava_py._executor.rewrites.bands.splitting import ELEMENTWISE
+from tfjava_py._executor.rewrites.bands.workspace import Memory, Sizes, Workspace
 from tfjava_py._kernels.context import Runtime
 from tfjava_py._kernels.parallel import THREADS, hold_blas, share_rounds
 
-_LARGEST_KEPT = 1 << 26  # bytes that a thread keeps for a program between runs
 
-
-class _Memory:
-    def __init__(self, shared: int, scratch: int, lanes: int) -> None:
-        self.shared = allocate(shared)
-        self.scratch = [allocate(scratch) for _ in range(lanes)]
-        self.arrays: list[Array] = []
-        """The inputs and results of the region that is running."""
-        self.actions: dict[tuple[Band, int], list[Action]] = {}
-
-
-class Workspace:
-    """The memory that the regions of a program take turns to use. Each thread that runs it has its own."""
-
-    def __init__(self) -> None:
-        self.lanes = THREADS.get()
-        self.shared = self.scratch = 0
-        """The most bytes that a region needs, of those small enough to keep."""
-        self.own = threading.local()
-
-
-def step_for(region: Region, program: Program, runtime: Runtime, workspace: Workspace) -> Step:
-    running = _Running(region, program, runtime, workspace)
+def step_for(region: Region, program: Program, runtime: Runtime) -> Step:
+    running = _Running(region, program, runtime)
     node = next(iter(region.chains[0].steps)).node
     return Step(node, running, running.inputs, region.outputs, is_fused=True)
 
 
 class _Running:
-    def __init__(self, region: Region, program: Program, runtime: Runtime, workspace: Workspace) -> None:
+    def __init__(self, region: Region, program: Program, runtime: Runtime) -> None:
         self._rounds = [bands_of(chain, program, runtime) for chain in region.chains]
-        self._sources, self._workspace = region.sources, workspace
+        self._sources, self._workspace = region.sources, Workspace.get()
         self._uses_blas = any(step.type not in ELEMENTWISE for chain in region.chains for step in chain.steps)
         read = {slot: None for bands in self._rounds for slot, _ in bands[0].parts}
         self.inputs = tuple(slot for slot in read if slot not in region.sources)
@@ -64,34 +43,26 @@ class _Running:
         self._results = [self._blanks[slot] for slot in region.outputs]
         self._offsets, shared = pack(self._lifetimes())
         scratch = max(band.script.size for bands in self._rounds for band in bands)
-        self._sizes = shared, scratch, workspace.lanes
-        self._is_kept = shared + scratch * workspace.lanes <= _LARGEST_KEPT
-        if self._is_kept:
-            workspace.shared = max(workspace.shared, shared)
-            workspace.scratch = max(workspace.scratch, scratch)
+        self._sizes = Sizes(shared, scratch, THREADS.get())
 
     def __call__(self, *inputs: Array) -> Array | list[Array]:
-        space = self._workspace
-        # It is put back only after a success, as a failure may leave a worker writing to it.
-        own = vars(space.own) if self._is_kept else {}
-        sizes = (space.shared, space.scratch, space.lanes) if self._is_kept else self._sizes
-        memory = own.pop("memory", None) or _Memory(*sizes)
+        memory = self._workspace.take(self._sizes)
         results = [np.empty(*blank) for blank in self._results]
         memory.arrays += [*inputs, *results]
+        bound = memory.actions.setdefault(self, {})
 
         def play(band: Band, lane: int) -> None:
-            actions = memory.actions.get((band, lane))
+            actions = bound.get((id(band), lane))
             if actions is None:
                 arguments = [self._argument(slot, index, memory) for slot, index in band.parts]
-                actions = memory.actions[band, lane] = band.script.bind(arguments, memory.scratch[lane])
+                actions = bound[id(band), lane] = band.script.bind(arguments, memory.scratch[lane])
             for action in actions:
                 action()
 
         if self._uses_blas:
             hold_blas()
-        share_rounds(play, self._rounds, space.lanes)
-        memory.arrays.clear()
-        own["memory"] = memory
+        share_rounds(play, self._rounds, self._sizes.lanes)
+        self._workspace.give_back(memory)
         return results[0] if len(results) == 1 else results
 
     def _lifetimes(self) -> dict[int, Lifetime]:
@@ -105,7 +76,7 @@ class _Running:
                     lifetimes[root] = Lifetime(first, position, math.prod(shape) * dtype.itemsize)
         return lifetimes
 
-    def _argument(self, slot: int, index: Any, memory: _Memory) -> Array | Late:
+    def _argument(self, slot: int, index: Any, memory: Memory) -> Array | Late:
         root, views = self._sources.get(slot, (slot, ()))
         path: tuple[View, ...] = (*views, itemgetter(index))
         if root in self._positions:
