@@ -13,7 +13,7 @@ from tfjava_py._kernels.parallel import THREADS, cut
 BAND = 1 << 18  # elements of a band's largest tensor
 WORTH_CUTTING = 80_000  # nanoseconds of work in a chain
 VIEWS = ("Reshape", "Transpose", "Squeeze", "ExpandDims")
-_FEWEST_ROWS = 60  # of a band's matrix product, as each band reads all the weights
+_FEWEST_ROWS = 40  # of a band's matrix product, as each band reads all the weights
 _AMPLE_ROWS = 256
 
 
@@ -53,7 +53,9 @@ class Chain:
         if any(cut != axis for cut in inner) or (inner and split.span):
             return False
         if is_layer(step):  # a band reads all the weights or all the rows, whichever costs less
-            has_few_rows = math.prod(shape[:-1]) < _FEWEST_ROWS * THREADS.get()
+            # Weights that change cost twice as much, as they come from another core's cache.
+            fewest = _FEWEST_ROWS * (1 if step.inputs[1] in program.constants else 2)
+            has_few_rows = math.prod(shape[:-1]) < fewest * THREADS.get()
             cuts_weights = axis == len(shape) - 1
             if cuts_weights != has_few_rows or cuts_weights != self.is_by_channel:
                 return False
