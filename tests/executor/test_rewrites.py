@@ -100,6 +100,30 @@ def test_a_compiled_loop_reads_and_writes_lists(tf, session, element_shape):
             fetch(session, y, feed={x: fed, count: 4})
 
 
+@pytest.mark.parametrize(
+    ("write", "expected"),
+    [
+        (lambda tf, i: (i, tf.fill([2], i)), [[0, 0], [1, 1], [2, 2]]),
+        (lambda tf, i: (i // 2, tf.fill([2], i)), [[1, 1], [2, 2], [7, 7]]),
+        (lambda tf, i: (i * 2, tf.fill([2], i)), "no element 4"),
+        (lambda tf, i: (1 - i, tf.fill([2], i)), "no element -1"),
+        (lambda tf, i: (i, tf.fill([2 + i // 2], i)), r"shape \[2\], not \[3\]"),
+    ],
+)
+def test_a_list_that_a_loop_only_writes_is_still_a_checked_value(tf, session, write, expected):
+    types, x = (TInt32, TVariant), tf.placeholder(TInt32)
+    step = function(lambda tf, i, made: [i + 1, tf.tensorListSetItem(made, *write(tf, i))], *types)
+    before = tf.tensorListFromTensor(x, [2])
+    after = tf.whileOp([0, before], function(lambda tf, i, _: [i < 3], *types), step).output()[1]
+    stacks, feed = [tf.tensorListStack(each, [2], TInt32) for each in (after, before)], {x: [[7, 7]] * 3}
+    with compiled_at_once():
+        if isinstance(expected, str):
+            with pytest.raises(TFInvalidArgumentException, match=rf"(?s){expected}.*TensorListSetItem"):
+                fetch(session, *stacks, feed=feed)
+        else:
+            assert np.array(fetch(session, *stacks, feed=feed)).tolist() == [expected, feed[x]]
+
+
 def test_checks_survive_even_on_constants_and_with_no_consumer(tf, session):
     x = tf.placeholder(TFloat32)
     checks = [tf.debugging.checkNumerics(1.0, "a"), tf.debugging.checkNumerics(x, "b")]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 import numpy as np
@@ -23,15 +23,14 @@ from tfjava_py._kernels.registry import Kernel
 _LARGEST = 6_000_000  # multiplications, from which it is better to share the products among threads
 
 
-@attrs.define
-class _Layer:
+class _Layer(NamedTuple):
     """The sum of some products with constant weights, and a bias."""
 
     bias: Array
-    inputs: list[int] = attrs.Factory(list)
-    weights: list[Array] = attrs.Factory(list)
-    transposed: list[bool] = attrs.Factory(list)
-    steps: list[Step] = attrs.Factory(list)
+    inputs: list[int]
+    weights: list[Array]
+    transposed: list[bool]
+    steps: list[Step]
 
 
 def fuse_gates(program: Program) -> Program:
@@ -70,11 +69,11 @@ def _is_split_into_gates(step: Step, program: Program) -> bool:
 
 def _layer(source: int, maker: dict[int, Step], uses: Counter[int], program: Program) -> _Layer | None:
     shape = program.dims(source)
-    layer, terms = _Layer(np.zeros(shape[1], program.types[source].numpy)), [source]
+    layer, terms = _Layer(np.zeros(shape[1], program.types[source].numpy), [], [], [], []), [source]
     for slot in terms:
         constant, step = program.constants.get(slot), maker.get(slot)
         if constant is not None and constant.shape[:-1] in ((), (1,)):
-            layer.bias += constant.ravel()
+            layer.bias[:] += constant.ravel()
             continue
         if not (
             step and step.operator and step.binding and uses[slot] == 1 and program.shapes[slot] == shape

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-import attrs
-
+from tfjava_py._dtypes import Array
 from tfjava_py._executor.compiler import LOOP_TEST, compile_loop
 from tfjava_py._executor.program import Program, Step
 from tfjava_py._executor.rewrites.inline import program_of, splice
+from tfjava_py._executor.rewrites.lists import bind_lists, finished
 from tfjava_py._executor.rewrites.share import drop_identities
 from tfjava_py._ir.spec import Dims, Spec
-from tfjava_py._kernels.binding import Binding, bind
+from tfjava_py._kernels.binding import Binding
 from tfjava_py._kernels.context import Runtime
 
 Rewrite = Callable[[Program, Sequence[Dims]], Program]
@@ -30,7 +30,11 @@ def bind_loop(rewrite: Rewrite, step: Step, inputs: list[Spec], runtime: Runtime
             break
         shapes = kept
     loop = compile_loop(rewritten, runtime)
-    call = loop if len(inputs) != 1 else lambda x: loop(x)[0]
+
+    def call(*state: Array) -> Array | list[Array]:
+        results = list(map(finished, loop(*state)))
+        return results if len(results) != 1 else results[0]
+
     outputs = [Spec(spec.dtype, shape) for spec, shape in zip(inputs, shapes, strict=True)]
     return Binding(call, range(len(inputs)), outputs)
 
@@ -50,31 +54,15 @@ def _one_round(step: Step, inputs: list[Spec], runtime: Runtime) -> Program | No
     state = program.parameters = list(map(program.new_slot, types))
     given = list(state)
     plain = drop_identities(body)
-    items: dict[int, Dims] = {}
+    items: dict[int, Spec] = {}
     for index, spec in enumerate(inputs):
         if plain.results[index] != plain.parameters[index]:
             continue  # what is known of it holds only for the first round
         if spec.value is not None:
             given[index] = program.new_constant(spec.value, spec.dtype)
         elif spec.contents and spec.contents[0].is_known:
-            items[state[index]] = spec.contents[0].shape
+            items[state[index]] = Spec(spec.contents[0].dtype, spec.contents[0].shape)
     (test,) = splice(cond, given, program, runtime)
     program.steps.append(Step(step.node, LOOP_TEST, (test, *state), ()))
     program.results = splice(body, given, program, runtime)
-    program = drop_identities(program)
-    return attrs.evolve(program, steps=[_bound_to_list(step, items) for step in program.steps])
-
-
-def _bound_to_list(step: Step, items: dict[int, Dims]) -> Step:
-    """A list's rules give only claims, so say what is sure. `items` has the shape of some lists' items."""
-    if step.type == "TensorListSetItem":
-        shape: Dims = ()
-    elif step.type == "TensorListGetItem" and step.inputs[0] in items:
-        shape = items[step.inputs[0]]
-    else:
-        return step
-    assert step.kernel
-    assert step.operator
-    binding = bind(step.kernel, step.operator, list(map(Spec, step.operator.input_types)))
-    outputs = [Spec(binding.outputs[0].dtype, shape)]
-    return attrs.evolve(step, binding=attrs.evolve(binding, outputs=outputs, is_exact=True))
+    return bind_lists(drop_identities(program), items)

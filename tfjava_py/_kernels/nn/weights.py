@@ -6,16 +6,12 @@ from collections.abc import Callable, Hashable
 from functools import cached_property
 from weakref import WeakValueDictionary
 
-import attrs
-
 from tfjava_py._kernels import Array
 
 
-@attrs.frozen(eq=False, slots=False)
 class Prepared:
-    source: Array
-    """Held so that no other array can take its id."""
-    convert: Callable[[Array], Array]
+    def __init__(self, source: Array, convert: Callable[[Array], Array]) -> None:
+        self.source, self.convert = source, convert  # held, so that no other array can take its id
 
     @cached_property
     def array(self) -> Array:

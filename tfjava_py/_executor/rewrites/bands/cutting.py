@@ -22,8 +22,7 @@ from tfjava_py._kernels.nn.weights import Prepared, prepared
 from tfjava_py._kernels.parallel import alone
 
 
-@attrs.frozen(eq=False)
-class Band:
+class Band(NamedTuple):
     script: Script
     parts: Sequence[tuple[int, Any]]
     """Each argument of the script, as a slot and an index into that."""

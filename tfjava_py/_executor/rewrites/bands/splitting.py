@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
-
-import attrs
+from typing import TYPE_CHECKING, NamedTuple
 
 from tfjava_py._executor.program import Program, Step
 
@@ -49,8 +47,7 @@ _DEAR = {"Pow", "Exp", "Expm1", "Log", "Log1p", "Sin", "Cos", "Erf", "Erfc", "Ta
 CONVOLUTIONS = ("Conv2D", "DepthwiseConv2dNative")
 
 
-@attrs.frozen
-class Split:
+class Split(NamedTuple):
     """How one step is cut along one axis of its result."""
 
     axes: tuple[int | None, ...]
