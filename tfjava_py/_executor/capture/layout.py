@@ -36,11 +36,11 @@ class Layout:
 
     def _work_in_place(self, call: Call, position: int) -> None:
         out = call.out
-        if not (call.is_elementwise and out.is_whole and self._first.get(out.buffer) == position):
+        if not (call.is_elementwise and self._first.get(out.buffer) == position):
             return
         for x in call.inputs:
             dies = isinstance(x, StandIn) and self._last.get(x.buffer) == position
-            if dies and x.is_whole and (x.shape, x.dtype) == (out.shape, out.dtype):
+            if dies and _are_alike(x, out):
                 host = self._hosts[out.buffer] = self.host(x.buffer)
                 self._last[host] = self._last[out.buffer]
                 return
@@ -51,8 +51,12 @@ class Layout:
         if call.function is not copy or not out.buffer.is_contiguous or not isinstance(x, StandIn):
             return False
         host = self.host(x.buffer)
-        fits = x.is_whole and out.is_whole and (x.shape, x.dtype) == (out.shape, out.dtype)
-        if fits and host.argument is None:
+        if _are_alike(x, out) and host.argument is None:
             self._hosts[host] = out.buffer
             return True
         return False
+
+
+def _are_alike(a: StandIn, b: StandIn) -> bool:
+    """Whether the buffer of one could serve as that of the other."""
+    return a.is_whole and b.is_whole and (a.shape, a.dtype) == (b.shape, b.dtype)

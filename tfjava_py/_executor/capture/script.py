@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,10 +57,7 @@ def _action(function: Callable[..., Any], operands: list[Any]) -> Action:
     def act() -> None:
         given = operands.copy()
         for position, arrays, at, path in late:
-            x = arrays[at]
-            for view in path:
-                x = view(x)
-            given[position] = x
+            given[position] = follow(arrays[at], path)
         out = given.pop()
         function(*given, out=out)
 
@@ -68,7 +65,9 @@ def _action(function: Callable[..., Any], operands: list[Any]) -> Action:
 
 
 def follow(x: Array, path: Sequence[View]) -> Array:
-    return reduce(lambda array, view: view(array), path, x)
+    for view in path:
+        x = view(x)
+    return x
 
 
 def _view_as(buffer: Buffer, offset: int) -> View:

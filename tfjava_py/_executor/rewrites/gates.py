@@ -120,7 +120,7 @@ def _gates(stack: Prepared, rows: int, sigmoids: int) -> Kernel:
 
     def run(*inputs: Array) -> Any:
         hold_blas()
-        gates = np.matmul(np.concatenate((*inputs, ones), 1), stack.array)
+        gates = np.matmul(np.concatenate((*inputs, ones), 1), stack.array)  # keeps `stack` shared
         if sigmoids:
             negated = gates[:sigmoids]
             np.divide(one, np.add(np.exp(negated, negated), one, negated), negated)

@@ -49,8 +49,8 @@ class Chain:
         split = split_of(step, axis, program) if shape[axis : axis + 1] == (self.length,) else None
         if split is None or 0 in shape:
             return False
-        inner = [cut for slot, cut in zip(step.inputs, split.axes, strict=True) if slot in self.made]
-        if any(cut != axis for cut in inner) or (inner and split.span):
+        inner = [at for slot, at in zip(step.inputs, split.axes, strict=True) if slot in self.made]
+        if any(at != axis for at in inner) or (inner and split.span):
             return False
         if is_layer(step):  # a band reads all the weights or all the rows, whichever costs less
             # Weights that change cost twice as much, as they come from another core's cache.

@@ -29,10 +29,6 @@ class Region:
     def chains(self) -> list[Chain]:
         return [member for member in self.members if isinstance(member, Chain)]
 
-    @property
-    def inputs(self) -> list[int]:
-        return list(dict.fromkeys(x for chain in self.chains for x in chain.inputs if x not in self.sources))
-
     def join(self, item: Chain | Step, program: Program) -> bool:
         if isinstance(item, Chain):
             self.sources.update({slot: (slot, ()) for slot in item.made})
